@@ -1,0 +1,25 @@
+"""The `echokeep` executable: fixes the import path and sends hooks on their way before anything heavy."""
+
+import os
+import sys
+
+
+def main() -> None:
+    # `jobs` and `daemon` are common names: a project's own, on PYTHONPATH, must not stand in for ours.
+    ours = os.path.dirname(os.path.abspath(__file__))
+    foreign = {os.path.abspath(entry) for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep)}
+    foreign.discard(ours)
+    sys.path.sort(key=lambda entry: os.path.abspath(entry) in foreign)
+
+    if sys.argv[1:2] == ["hook"] and sys.argv[2:] != ["--help"]:
+        from daemon.hooks.main import run_hook
+
+        sys.exit(run_hook(sys.argv[2:]))
+
+    from daemon.cli.main import run_cli
+
+    sys.exit(run_cli(sys.argv[1:]))
+
+
+if __name__ == "__main__":
+    main()
