@@ -1,0 +1,40 @@
+"""What every rule needs: the home, the settings, the store and the clock."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from functools import cached_property
+
+from echokeep.embeddings.client import Embedder
+from echokeep.home import Home
+from echokeep.settings import Settings
+from echokeep.store.db import Store
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass
+class Context:
+    home: Home
+    settings: Settings
+    store: Store
+    clock: Callable[[], datetime] = system_clock
+    # Set when the process is stopping; long work returns at its next page.
+    stopping: threading.Event = field(default_factory=threading.Event)
+    # Call after a commit that changes what should be watched.
+    replan_watches: Callable[[], None] = lambda: None
+    # Enqueues the changes that events missed. The process supplies it, since only `watchers` knows how.
+    rescan: Callable[[bool], int] = lambda dry_run: 0
+
+    @cached_property
+    def embedder(self) -> Embedder:
+        return Embedder(self.home, lambda: self.settings.embeddings)
+
+    def today(self) -> date:
+        return self.clock().date()
+
+    def timestamp(self) -> str:
+        return self.clock().isoformat(timespec="seconds")

@@ -1,0 +1,1 @@
+"""Rune's echo files: reading them, and appending to them."""

@@ -1,0 +1,65 @@
+"""The model's process. It answers JSON lines on two sockets, so that a query never waits behind a batch."""
+
+import json
+import os
+import socket
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from echokeep.embeddings import location
+from echokeep.embeddings.matrix import Matrix
+from echokeep.embeddings.model import Model, pack
+
+
+def _answer(model: Model, matrix: Matrix, request: dict[str, Any]) -> object:
+    if "passages" in request:
+        return [pack(model.embed(passage)).hex() for passage in request["passages"]]
+    if "text" in request:
+        queries = model.embed(request.pop("text"))[None, :]
+    else:
+        packed = [np.frombuffer(bytes.fromhex(vector), np.int8) for vector in request.pop("vectors")]
+        queries = np.array(packed, np.float32)
+        queries /= np.linalg.norm(queries, axis=1, keepdims=True)
+    return matrix.nearest(queries, **request)
+
+
+def _serve(lane: socket.socket, model: Model, matrix: Matrix, *, background: bool) -> None:
+    try:
+        if background and sys.platform == "linux":
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)
+        for line in lane.makefile("rb"):
+            lane.sendall(json.dumps(_answer(model, matrix, json.loads(line))).encode() + b"\n")
+    finally:
+        os._exit(0)  # the daemon closed the socket or died, or an answer failed; it sees the end either way
+
+
+def _exit_with_parent() -> None:
+    sys.stdin.buffer.read()
+    os._exit(0)
+
+
+def main(name: str, folder: str, store: str, queries_fd: str, batches_fd: str) -> None:
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    queries, batches = (socket.socket(fileno=int(fd)) for fd in (queries_fd, batches_fd))
+    try:
+        if not location.is_local(name) and not location.onnx_file(Path(folder)):
+            location.download(name, Path(folder))
+            if location.onnx_file(Path(folder)):
+                os.execv(sys.executable, sys.orig_argv)  # afresh, without the hub's client in memory
+        model, matrix = Model(Path(folder)), Matrix(Path(store))
+        model.embed("ready")
+        matrix.follow()
+    except Exception as error:
+        queries.sendall(json.dumps(f"{type(error).__name__}: {error}").encode() + b"\n")
+        os._exit(1)
+    queries.sendall(b"null\n")
+    threading.Thread(target=_serve, args=(batches, model, matrix), kwargs={"background": True}).start()
+    _serve(queries, model, matrix, background=False)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,43 @@
+"""Getting deleted text out of the store's bytes."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from echokeep.context import Context
+from echokeep.memory.redaction import redact
+from echokeep.store import meta, texts
+from echokeep.store.db import Db
+from echokeep.store.texts import Text
+
+_PENDING = "scrub_pending"
+
+
+def exposed(stored: Iterable[Text], private: Sequence[str]) -> list[int]:
+    """The stored texts that hold something which is now inside one of these private blocks."""
+    hidden = {line.strip() for block in private for line in redact(block).splitlines()} - {""}
+    together = "\n".join(hidden)
+    return [
+        text.pk
+        for text in stored
+        if (text.title and text.title in together)
+        or any(line in field for field in text[1:] if isinstance(field, str) for line in hidden)
+    ]
+
+
+def scrub_after_commit(ctx: Context, db: Db) -> None:
+    """The mark commits with the deletion, so a crash before the scrub only delays it."""
+    meta.put(db, _PENDING, "1")
+    db.after_commit(partial(scrub_if_pending, ctx))
+
+
+def scrub_if_pending(ctx: Context) -> bool:
+    """Purge deleted words from the keyword index and old pages from the WAL. False if that must wait."""
+    with ctx.store.write() as db:
+        if not meta.get(db, _PENDING):
+            return True
+        texts.optimize(db)
+    if not ctx.store.empty_wal():
+        return False
+    with ctx.store.write() as db:
+        meta.put(db, _PENDING, None)
+    return True

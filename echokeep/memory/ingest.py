@@ -1,0 +1,126 @@
+"""Making the store agree with what one place holds now. Only what changed is written."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import structlog
+
+from echokeep.context import Context
+from echokeep.memory import erasure
+from echokeep.memory.identity import Known, Matching
+from echokeep.memory.model import Place, Proposal, Rank
+from echokeep.memory.states import restate
+from echokeep.store import audit, entries, files, links, placements, queue, texts, verdicts
+from echokeep.store.db import Db
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Ingested:
+    added: int
+    edited: int
+    removed: int
+    unsettled: bool  # entries are absent, and a settled read has to confirm it
+
+
+def ingest(
+    ctx: Context,
+    db: Db,
+    place: Place,
+    proposals: list[Proposal],
+    *,
+    settled: bool | None = None,
+    from_line: int = 1,
+    private: Sequence[str] = (),
+) -> Ingested:
+    """Make `proposals` the entries of `place`, from `from_line` on. Idempotent.
+
+    `settled` is for files that may be caught in mid-write: with False an entry that is not found is only
+    marked absent, with True those already marked are let go, and with None all go at once. `private` is the
+    text of the place's private blocks; stored text that has moved into one is erased.
+    """
+    forgotten = verdicts.forgotten_hashes(db)
+    place_id = placements.place_id(db, place)
+    own = placements.own(db, place_id, from_line)
+    matching = Matching([proposal for proposal in proposals if proposal.hash not in forgotten])
+    matching.unchanged(own)
+    others = placements.others(db, place_id, place.project_id, list(matching.unmatched.values()))
+    matching.changed(own, others, place.rank)
+
+    edits = [(known, proposal) for proposal, known in matching.pairs if _is_edit(known, proposal, place.rank)]
+    edited = [known.pk for known, _ in edits]
+    must_scrub = bool(private and erasure.exposed(texts.load(db, edited), private))
+    _edit(ctx, db, place, edits)
+    added = _add(ctx, db, place, list(matching.unmatched.values()))
+    moved = [
+        (known.pk, proposal)
+        for proposal, known in matching.pairs
+        if (known.line, known.placed_digest, known.absent) != (proposal.draft.line, proposal.digest, False)
+    ]
+    placements.put(db, place_id, [*moved, *added])
+
+    lost = [known for known in own if known.pk not in matching.taken]
+    gone = [known.pk for known in lost if settled is None or (settled and known.absent)]
+    placements.mark_absent(db, place_id, [known.pk for known in lost])
+    _let_go(ctx, db, place, place_id, gone)
+
+    attached = [known.pk for _, known in matching.pairs if known.line is None]
+    judged = verdicts.judged_hashes(db, place.project_id) if added else set()
+    touched = {*edited, *attached, *gone}
+    touched.update(pk for pk, proposal in added if place.rank == Rank.ARCHIVE or proposal.hash in judged)
+    if added or edited:
+        declaring = [*edited, *(pk for pk, proposal in added if proposal.draft.tags)]
+        touched |= links.rewrite_written(db, place.project_id, declaring, at=ctx.timestamp())
+    restate(ctx, db, touched)
+
+    if private and (
+        hidden := erasure.exposed(texts.load(db, placements.missing_from(db, place.project_id, place.path)), private)
+    ):
+        texts.blank(db, hidden)
+        must_scrub = True
+    if must_scrub:
+        erasure.scrub_after_commit(ctx, db)
+    log.debug("entries.matched", path=place.path, kept=len(matching.pairs), attached=len(attached), new=len(added))
+    return Ingested(len(added), len(edits), len(gone), unsettled=len(lost) > len(gone))
+
+
+def _is_edit(known: Known, proposal: Proposal, rank: Rank) -> bool:
+    """Whether this place's version becomes the entry's text."""
+    if proposal.digest == known.digest:
+        return False
+    if known.best_rank is None:
+        return True
+    if known.line is None:
+        # A copy that turns up in a worktree or an archive does not overrule the main checkout.
+        return rank <= known.best_rank
+    return proposal.digest != known.placed_digest and (rank < Rank.ARCHIVE or known.best_rank == Rank.ARCHIVE)
+
+
+def _edit(ctx: Context, db: Db, place: Place, edits: list[tuple[Known, Proposal]]) -> None:
+    tiers = entries.tiers(db, [known.pk for known, _ in edits])
+    entries.rewrite(db, [(known.pk, proposal) for known, proposal in edits])
+    changes = []
+    for known, proposal in edits:
+        if (known.hash, known.identity) != (proposal.hash, proposal.identity):
+            changes.append(audit.Change(place.project_id, known.id, "edited", known.hash[:12], proposal.hash[:12]))
+        if tiers[known.pk] != proposal.draft.tier:
+            changes.append(audit.Change(place.project_id, known.id, "tier", tiers[known.pk], proposal.draft.tier))
+    audit.record(db, changes, at=ctx.timestamp())
+
+
+def _add(ctx: Context, db: Db, place: Place, proposals: list[Proposal]) -> list[tuple[int, Proposal]]:
+    if not proposals:
+        return []
+    ids = entries.insert(db, place, proposals, today=ctx.today().isoformat())
+    changes = (audit.Change(place.project_id, entry_id, "created", None, "active") for entry_id in ids.values())
+    audit.record(db, changes, at=ctx.timestamp())
+    return list(zip(ids, proposals, strict=True))
+
+
+def _let_go(ctx: Context, db: Db, place: Place, place_id: int, gone: list[int]) -> None:
+    placements.drop(db, place_id, place.path, gone)
+    placements.drop_if_empty(db, place_id)
+    # The text that just went may have been this checkout's edit of an entry that another still holds.
+    for path in placements.take_outdated(db, gone):
+        queue.enqueue(ctx.store, files.invalidate(db, place.project_id, path), due=ctx.clock().timestamp())

@@ -1,0 +1,36 @@
+"""`<private>` blocks, which never reach the store."""
+
+import re
+
+_TAG = re.compile(r"<[ \t]*(/?)[ \t]*private(?:[ \t][^<>\n]{0,200})?>", re.IGNORECASE)
+
+
+def closed_blocks(text: str) -> list[tuple[int, int]]:
+    """The spans of the outermost blocks that are closed. A closing tag belongs to the nearest open one."""
+    opened: list[int] = []
+    spans: list[tuple[int, int]] = []
+    for tag in _TAG.finditer(text):
+        if not tag[1]:
+            opened.append(tag.start())
+        elif opened:
+            start = opened.pop()
+            while spans and spans[-1][0] > start:
+                spans.pop()
+            spans.append((start, tag.end()))
+    return spans
+
+
+def first_opening(text: str) -> int | None:
+    return next((tag.start() for tag in _TAG.finditer(text) if not tag[1]), None)
+
+
+def strip_private(text: str) -> str:
+    """The text without its blocks. One that is never closed runs to the end."""
+    if "<" not in text:
+        return text
+    kept, position = [], 0
+    for start, end in closed_blocks(text):
+        kept.append(text[position:start])
+        position = end
+    text = "".join([*kept, text[position:]])
+    return text[: first_opening(text)]

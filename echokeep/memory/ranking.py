@@ -1,0 +1,56 @@
+"""The score. Relevance leads; everything else is a bounded factor among entries that pass the floor."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from echokeep.memory.model import IMPORTANCE
+from echokeep.settings.memory import Search
+from echokeep.store.matches import Candidate
+
+
+class Floor(NamedTuple):
+    coverage: float
+    similarity: float
+
+    def admits(self, coverage: float, similarity: float | None) -> bool:
+        return (coverage > 0 and coverage >= self.coverage) or (similarity or -1) >= self.similarity
+
+
+@dataclass(frozen=True)
+class Score:
+    keyword: float  # BM25, as a share of the best
+    coverage: float  # the share of the query's words that it holds, weighted by rarity
+    similarity: float | None  # the cosine, if the entry is embedded
+    relevance: float
+    factors: dict[str, float]
+    total: float
+
+
+def rarity(frequency: int, total: int) -> float:
+    return math.log(1 + (max(total - frequency, 0) + 0.5) / (frequency + 0.5))
+
+
+def score(
+    candidate: Candidate,
+    settings: Search,
+    *,
+    keyword: float,
+    coverage: float,
+    similarity: float | None,
+    hybrid: bool,
+    in_context: bool,
+) -> Score:
+    # An entry that still waits for its vector is given the cosine that its words make likely.
+    meaning = 0.2 + 0.5 * coverage if similarity is None else max(similarity, 0)
+    weight = settings.keyword_weight if hybrid else 1
+    relevance = weight * keyword + (1 - weight) * meaning
+    factors = {
+        "decay": 1 - settings.decay_weight * (1 - candidate.decay_score),
+        "importance": 1 - settings.importance_weight * (1 - IMPORTANCE[candidate.tier]),
+        "confidence": 1 - settings.confidence_weight * (1 - candidate.confidence),
+        "verified": settings.verified_bonus if candidate.verified else 1,
+        "stale": settings.stale_penalty if candidate.stale else 1,
+        "context": settings.context_bonus if in_context else 1,
+    }
+    return Score(keyword, coverage, similarity, relevance, factors, relevance * math.prod(factors.values()))

@@ -1,0 +1,7 @@
+"""The `[levelsets]` table."""
+
+from echokeep.settings.section import Section
+
+
+class Levelsets(Section):
+    pass

@@ -1,0 +1,7 @@
+"""The `[upkeep]` table."""
+
+from echokeep.settings.section import Section
+
+
+class Upkeep(Section):
+    pass

@@ -1,0 +1,1 @@
+"""The SQLite store: tables, migrations, the queue and all SQL."""

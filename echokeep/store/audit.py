@@ -1,0 +1,48 @@
+"""The audit trail: append-only (the migration's triggers see to that), and free of entry bodies."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from echokeep.store.db import Db
+
+
+class Change(NamedTuple):
+    project_id: int
+    subject: str
+    action: str
+    old: str | None = None
+    new: str | None = None
+    actor: str = "daemon"
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Event:
+    at: str
+    id: str
+    action: str
+    old: str | None
+    new: str | None
+    actor: str
+    note: str | None
+
+
+def record(db: Db, changes: Iterable[Change], *, at: str) -> None:
+    db.many(
+        "INSERT INTO audit (at, project_id, subject, action, old, new, actor, note) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        ((at, *change) for change in changes),
+    )
+
+
+_EVENTS = "SELECT at, subject, action, old, new, actor, note FROM audit"
+
+
+def history(db: Db, subject: str) -> list[Event]:
+    return [Event(*row) for row in db.rows(f"{_EVENTS} WHERE subject = ? ORDER BY id", (subject,))]
+
+
+def latest(db: Db, project_id: int, *, limit: int) -> list[Event]:
+    """A project's newest events, oldest first."""
+    rows = db.rows(f"{_EVENTS} WHERE project_id = ? ORDER BY id DESC LIMIT ?", (project_id, limit))
+    return [Event(*row) for row in reversed(rows)]

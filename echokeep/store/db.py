@@ -1,0 +1,225 @@
+"""Connections: one writer, taken in turn, and a few readers."""
+
+import json
+import os
+import sqlite3
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import structlog
+from sqlalchemy import Connection, CursorResult, Executable, StaticPool, create_engine
+
+from echokeep.errors import explain
+
+log = structlog.get_logger()
+
+Parameters = Sequence[object] | Mapping[str, object]
+# For `x IN {EACH}`, bound to `each(values)`: any number of values in one parameter.
+EACH = "(SELECT value FROM json_each(?))"
+_IDLE_READERS = 3
+
+
+def each(values: Iterable[object]) -> str:
+    return json.dumps(list(values))
+
+
+class Db:
+    """One connection, for plain SQL and for SQLModel statements alike."""
+
+    def __init__(self, path: Path, *, writable: bool) -> None:
+        self.raw = sqlite3.connect(path, timeout=5, isolation_level=None, check_same_thread=False)
+        self.committed: list[Callable[[], object]] = []
+        try:
+            if writable:
+                self.raw.execute("PRAGMA journal_mode = WAL")
+                self.raw.execute("PRAGMA journal_size_limit = 8388608")
+                # Freed pages are zeroed, so that erased text leaves the file.
+                self.raw.execute("PRAGMA secure_delete = ON")
+            else:
+                self.raw.execute("PRAGMA query_only = ON")
+            self.raw.execute("PRAGMA temp_store = MEMORY")
+        except sqlite3.Error:
+            self.raw.close()
+            raise
+
+    @cached_property
+    def alchemy(self) -> Connection:
+        # Transactions are ours: SQLAlchemy neither begins nor ends one on this connection.
+        engine = create_engine("sqlite://", creator=lambda: self.raw, poolclass=StaticPool, pool_reset_on_return=None)
+        return engine.connect()
+
+    def execute(self, sql: str, parameters: Parameters = ()) -> sqlite3.Cursor:
+        """Rows can be read by index or by column name."""
+        cursor = self.raw.cursor()
+        cursor.row_factory = sqlite3.Row
+        return cursor.execute(sql, parameters)
+
+    def many(self, sql: str, rows: Iterable[Parameters]) -> None:
+        self.raw.executemany(sql, rows)
+
+    def rows(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        """Every row, as a plain tuple."""
+        return self.raw.execute(sql, parameters).fetchall()
+
+    def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        return [row[0] for row in self.raw.execute(sql, parameters)]
+
+    def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        """The first column of the first row, or None."""
+        return next(iter(self.column(sql, parameters)), None)
+
+    def run(self, statement: Executable, rows: Sequence[Mapping[str, object]] | None = None) -> CursorResult[Any]:
+        return self.alchemy.execute(statement, rows)
+
+    def after_commit(self, action: Callable[[], object]) -> None:
+        """Do this once the transaction has committed, and not at all if it does not."""
+        self.committed.append(action)
+
+    def close(self) -> None:
+        if "alchemy" in self.__dict__:
+            self.alchemy.close()
+        self.raw.close()
+
+
+class _Turns:
+    """A lock that is handed over in order of arrival, so that a sweep cannot starve ingestion."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._line: deque[int] = deque()
+
+    @property
+    def mine(self) -> bool:
+        with self._changed:
+            return bool(self._line) and self._line[0] == threading.get_ident()
+
+    def take(self, timeout: float | None = None) -> bool:
+        me = threading.get_ident()
+        with self._changed:
+            self._line.append(me)
+            if self._changed.wait_for(lambda: self._line[0] == me, timeout):
+                return True
+            self._line.remove(me)
+            return False
+
+    def leave(self) -> None:
+        with self._changed:
+            self._line.popleft()
+            self._changed.notify_all()
+
+
+class Store:
+    """The open store. The caller holds the home's write lock; see `echokeep.store.migrate.open_store`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        # SQLite gives the WAL the mode of the main file.
+        if not path.exists():
+            os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+        self._writer = Db(path, writable=True)
+        # SQLAlchemy rolls back on its first connect, which must not happen inside a transaction.
+        _ = self._writer.alchemy
+        self._turns = _Turns()
+        self._readers: list[Db] = []
+        self._deferred: deque[Callable[[Db], object]] = deque()
+        # Set after a commit that gives the worker, or the embedder, something to do.
+        self.queue_changed = threading.Event()
+        self.texts_changed = threading.Event()
+
+    @contextmanager
+    def write(self, *, durable: bool = True) -> Iterator[Db]:
+        """A transaction; inside another it joins that one.
+
+        `durable=False` skips the fsync, for rows that a rescan would make again after a power cut.
+        """
+        if self._turns.mine:
+            yield self._writer
+            return
+        self._turns.take()
+        with self._transaction(durable) as db:
+            yield db
+
+    def write_soon(self, change: Callable[[Db], object]) -> None:
+        """For counters: write now if the writer is free, else after it, and never fail the caller."""
+        self._deferred.append(change)
+        if not self._turns.mine and self._turns.take(timeout=0.02):
+            self._leave()
+
+    @contextmanager
+    def _transaction(self, durable: bool) -> Iterator[Db]:
+        try:
+            with self._begin(durable) as actions:
+                yield self._writer
+        finally:
+            self._leave()
+        for action in actions:
+            action()
+
+    @contextmanager
+    def _begin(self, durable: bool) -> Iterator[list[Callable[[], object]]]:
+        raw = self._writer.raw
+        self._writer.committed = []
+        raw.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        raw.execute("BEGIN IMMEDIATE")
+        try:
+            yield self._writer.committed
+            raw.execute("COMMIT")
+        finally:
+            if raw.in_transaction:
+                raw.execute("ROLLBACK")
+
+    def _leave(self) -> None:
+        try:
+            while self._deferred:
+                with self._begin(durable=False):
+                    self._deferred.popleft()(self._writer)
+        except sqlite3.Error as error:
+            self._deferred.clear()
+            log.warning("counters.dropped", error=str(explain(error)))
+        finally:
+            self._turns.leave()
+
+    @contextmanager
+    def exclusive(self) -> Iterator[Db]:
+        """The writer with no transaction open, for checkpoints and VACUUM."""
+        self._turns.take()
+        try:
+            yield self._writer
+        finally:
+            self._leave()
+
+    def empty_wal(self) -> bool:
+        """Move the WAL into the main file and truncate it. False if a reader was in the way."""
+        with self.exclusive() as db:
+            return not db.value("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    @contextmanager
+    def read(self) -> Iterator[Db]:
+        """One consistent snapshot. Inside `write` it is that transaction's own view."""
+        if self._turns.mine:
+            yield self._writer
+            return
+        try:
+            db = self._readers.pop()
+        except IndexError:
+            db = Db(self.path, writable=False)
+        try:
+            db.raw.execute("BEGIN")
+            yield db
+        finally:
+            db.raw.rollback()
+            if len(self._readers) < _IDLE_READERS:
+                self._readers.append(db)
+            else:
+                db.close()
+
+    def close(self) -> None:
+        while self._readers:
+            self._readers.pop().close()
+        with self.exclusive() as db:
+            db.close()

@@ -1,0 +1,8 @@
+"""The tables of planning."""
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    pass
