@@ -1,0 +1,1 @@
+"""Doctor checks. Each module here names its own in `CHECKS`."""

@@ -1,0 +1,15 @@
+"""The timed rescan."""
+
+from echokeep.context import Context
+from jobs.kinds import Job
+
+
+def rescan(ctx: Context, *, dry_run: bool) -> dict[str, object]:
+    """Enqueue every file that changed without an event, and renew the watches."""
+    changed = ctx.rescan(dry_run)
+    if not dry_run:
+        ctx.replan_watches()
+    return {"changed": changed}
+
+
+JOBS = (Job("rescan", rescan, lambda settings: settings.schedule.rescan_seconds),)

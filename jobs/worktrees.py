@@ -1,0 +1,27 @@
+"""A linked git worktree was added, moved or removed."""
+
+from echokeep.checkouts import linked_worktrees
+from echokeep.context import Context
+from echokeep.store import projects
+from echokeep.store.db import Db
+from echokeep.store.projects import Project
+from echokeep.store.queue import Observation
+from jobs.kinds import Commit, Handler, Outcome
+
+
+def prepare(ctx: Context, project: Project | None, observation: Observation) -> Commit:
+    assert project is not None
+    current = linked_worktrees(project.path)
+
+    def commit(db: Db) -> Outcome:
+        changed = current != set(project.worktrees)
+        if changed:
+            projects.set_worktrees(db, project.id, current)
+            db.after_commit(ctx.replan_watches)
+        # Git writes its record before the worktree's own `.git`, so one look may come too early.
+        return Outcome(rescan=changed, look_again=not (changed or observation.settled))
+
+    return commit
+
+
+HANDLERS = (Handler("worktrees", prepare),)

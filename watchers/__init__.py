@@ -1,0 +1,1 @@
+"""File events and rescans become observations."""

@@ -1,0 +1,57 @@
+"""Rescans enqueue whatever events missed, by comparing each file with how its handler last saw it."""
+
+from collections.abc import Iterable
+
+from echokeep.context import Context
+from echokeep.files import stamp
+from echokeep.findings import Finding
+from echokeep.projects import is_available
+from echokeep.store import files, findings, projects, queue
+from echokeep.store.projects import GLOBAL, Project
+from echokeep.store.queue import Hint
+from watchers.source import targets
+from watchers.walk import Walk, walk
+
+
+def scopes(ctx: Context, project_ids: Iterable[int] | None = None) -> dict[int, Project | None]:
+    """The global scope and the registered projects, or those of them that are named."""
+    with ctx.store.read() as db:
+        if project_ids is None:
+            return {GLOBAL: None} | {project.id: project for project in projects.registered(db)}
+        found = {pk: projects.by_id(db, pk) for pk in project_ids}
+    return {pk: project for pk, project in found.items() if project or pk == GLOBAL}
+
+
+def changes(ctx: Context, project: Project | None, found: Walk) -> list[Hint]:
+    """The files that are new, changed or gone, and that the queue does not hold already."""
+    if project and not is_available(project):
+        return []
+    with ctx.store.read() as db:
+        known = files.stamps(db, project.id if project else GLOBAL)
+        # Enqueueing these again would cut their backoff short, or undo their dead letter.
+        failing = {row.hint for row in queue.observations(db, "pending", "dead") if row.attempts}
+    unreadable = tuple(f"{folder}/" for folder in found.unreadable)
+    changed = {hint for hint in found.files if stamp(hint.path) != known.get(hint)}
+    gone = {hint for hint in known.keys() - found.files if not hint.path.startswith(unreadable)}
+    return sorted((changed | gone) - failing, key=lambda hint: (len(hint.path), hint))
+
+
+def enqueue_changes(ctx: Context, project: Project | None, found: Walk) -> list[Hint]:
+    project_id = project.id if project else GLOBAL
+    hints = changes(ctx, project, found)
+    unreadable = [
+        Finding("FILE_UNREADABLE", "error", folder, f"cannot be listed: {error.strerror}", "Make it readable.")
+        for folder, error in found.unreadable.items()
+    ]
+    with ctx.store.write(durable=False) as db:
+        queue.enqueue(ctx.store, hints, due=ctx.clock().timestamp())
+        findings.replace(db, f"folders:{project_id}", unreadable, project_id=project_id)
+    return hints
+
+
+def rescan(ctx: Context, project_ids: Iterable[int] | None = None, *, dry_run: bool = False) -> list[Hint]:
+    hints = []
+    for project_id, project in scopes(ctx, project_ids).items():
+        found = walk(targets(ctx, project), project_id)
+        hints += (changes if dry_run else enqueue_changes)(ctx, project, found)
+    return hints

@@ -1,0 +1,1 @@
+"""What is watched. Each module here names its sources in `SOURCES`."""

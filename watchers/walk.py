@@ -1,0 +1,92 @@
+"""Following targets' patterns through the folders that exist, and no further."""
+
+import fnmatch
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from echokeep.store.queue import Hint
+from watchers.source import Target
+
+
+class Step(NamedTuple):
+    """What is left of a pattern on reaching a folder."""
+
+    parts: tuple[str, ...]
+    kind: str
+
+
+@cache
+def _matcher(part: str) -> Callable[[str], object]:
+    return re.compile(fnmatch.translate(part), re.IGNORECASE).match
+
+
+@cache
+def _steps(parts: tuple[str, ...], kind: str) -> tuple[Step, ...]:
+    """`**` may stand for no folder at all, so it is two steps. Cached, so that projects share them."""
+    return (Step(parts, kind), *(_steps(parts[1:], kind) if parts[0] == "**" else ()))
+
+
+def kinds_of(steps: Iterable[Step], name: str) -> set[str]:
+    """The kinds of observation that a file of this name becomes."""
+    return {step.kind for step in steps if len(step.parts) == 1 and _matcher(step.parts[0])(name)}
+
+
+def steps_into(steps: Iterable[Step], name: str) -> set[Step]:
+    """What is left of the patterns inside a folder of this name."""
+    return {
+        onward
+        for parts, kind in steps
+        if len(parts) > 1 and _matcher(parts[0])(name)
+        for onward in _steps(parts if parts[0] == "**" else parts[1:], kind)
+    }
+
+
+@dataclass
+class Walk:
+    files: set[Hint] = field(default_factory=set)
+    unreadable: dict[str, OSError] = field(default_factory=dict)
+
+
+def walk(targets: list[Target], project_id: int, enter: Callable[[str, set[Step]], object] = lambda *_: None) -> Walk:
+    """`enter` is called before a folder is listed, so that a watch set there misses nothing."""
+    roots: defaultdict[str, set[Step]] = defaultdict(set)
+    for target in targets:
+        for pattern in target.patterns:
+            root, parts = target.root, tuple(pattern.split("/"))
+            # A root that is not there yet is awaited from the nearest folder that is.
+            while not os.path.isdir(root):
+                root, parts = root.parent, (re.sub(r"([*?[])", r"[\1]", root.name), *parts)
+            roots[str(root)].update(_steps(parts, target.kind))
+    found = Walk()
+    waiting = list(roots.items())
+    while waiting:
+        folder, steps = waiting.pop()
+        enter(folder, steps)
+        try:
+            with os.scandir(folder) as listing:
+                children = list(listing)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError as error:
+            found.unreadable[folder] = error
+            continue
+        for child in children:
+            if not is_storable(child.name):
+                continue
+            found.files.update(Hint(kind, child.path, project_id) for kind in kinds_of(steps, child.name))
+            onward = steps_into(steps, child.name)
+            if onward and child.is_symlink():
+                onward = steps_into((step for step in steps if step.parts[0] != "**"), child.name)
+            if onward and os.path.isdir(child.path):
+                waiting.append((child.path, onward))
+    return found
+
+
+def is_storable(name: str) -> bool:
+    """False for a file name that is not valid UTF-8, which no pattern is meant to match."""
+    return name.isascii() or not any("\udc80" <= letter <= "\udcff" for letter in name)

@@ -1,0 +1,184 @@
+"""Keeps a watch on every folder that a source's patterns lead through, and turns bursts into observations."""
+
+import errno
+import os
+import threading
+import time
+from collections.abc import Callable
+
+import structlog
+
+from echokeep.context import Context
+from echokeep.findings import Finding
+from echokeep.store import findings, queue
+from echokeep.store.projects import Project
+from echokeep.store.queue import Hint
+from watchers.backend import Backend, Listener, open_backend
+from watchers.rescan import enqueue_changes, scopes
+from watchers.source import Target, targets
+from watchers.walk import Step, is_storable, kinds_of, steps_into, walk
+
+log = structlog.get_logger()
+
+_SYSCTLS = {errno.ENOSPC: "fs.inotify.max_user_watches", errno.EMFILE: "fs.inotify.max_user_instances"}
+# Work that waits for a burst to end: a file, one scope's watches, or (None) every scope's.
+Due = Hint | int | None
+
+
+class Watcher:
+    """`run` is one thread's loop. Events arrive on the backend's thread, which only takes notes."""
+
+    def __init__(self, ctx: Context, backend: Callable[[Listener], Backend] = open_backend) -> None:
+        self._ctx = ctx
+        self._open_backend = backend
+        self._backend: Backend | None = None
+        self._changed = threading.Condition()
+        self._bursts: dict[Due, tuple[float, float]] = {}  # the first and the latest event of each
+        self._steps: dict[str, dict[int, frozenset[Step]]] = {}  # by folder, then by project
+        self._folders: dict[int, set[str]] = {}
+        self._unwatched: dict[int, OSError | None] = {}  # scopes that rescans must cover, and why
+        self._next_fallback = 0.0
+        self.ready = threading.Event()
+
+    def changed(self, folder: str, name: str, *, structural: bool) -> None:
+        with self._changed:
+            for project_id, steps in self._steps.get(folder, {}).items():
+                for kind in kinds_of(steps, name) if name and is_storable(name) else ():
+                    self._note(Hint(kind, os.path.join(folder, name), project_id))
+                if structural and (not name or steps_into(steps, name)):
+                    self._note(project_id)
+
+    def events_lost(self) -> None:
+        with self._changed:
+            if None not in self._bursts:
+                log.warning("watch.overflowed")
+            self._note(None)
+
+    def replan(self) -> None:
+        """Work out every scope's watches again, and rescan."""
+        with self._changed:
+            self._note(None)
+
+    def _note(self, due: Due) -> None:
+        now = time.monotonic()
+        if due not in self._bursts:
+            self._changed.notify()
+        self._bursts[due] = (self._bursts.get(due, (now, now))[0], now)
+
+    def run(self, beat: Callable[[], None] = lambda: None) -> None:
+        try:
+            self._plan(None)
+            self.ready.set()
+            while not self._ctx.stopping.is_set():
+                beat()
+                if self._backend and not self._backend.is_alive():
+                    raise RuntimeError("the thread that reads file events has died")
+                self._act(self._take_due())
+        finally:
+            self._close_backend()
+
+    def wake(self) -> None:
+        with self._changed:
+            self._changed.notify()
+
+    def _take_due(self) -> list[Due]:
+        settings = self._ctx.settings.watch
+        with self._changed:
+            now = time.monotonic()
+            if self._unwatched and now >= self._next_fallback:
+                self._next_fallback = now + settings.fallback_seconds
+                return list(self._unwatched)
+            deadlines = {
+                due: min(latest + settings.quiet_seconds, first + settings.burst_seconds)
+                for due, (first, latest) in self._bursts.items()
+            }
+            ripe = [due for due, deadline in deadlines.items() if deadline <= now]
+            for due in ripe:
+                del self._bursts[due]
+            if not ripe and not self._ctx.stopping.is_set():
+                idle_until = self._next_fallback if self._unwatched else now + 10
+                self._changed.wait(min([idle_until, *deadlines.values()]) - now)
+            return ripe
+
+    def _act(self, ripe: list[Due]) -> None:
+        hints = [due for due in ripe if isinstance(due, Hint)]
+        queue.enqueue(self._ctx.store, hints, due=self._ctx.clock().timestamp())
+        if None in ripe:
+            self._plan(None)
+        elif project_ids := [due for due in ripe if isinstance(due, int)]:
+            self._plan(project_ids)
+
+    def _plan(self, project_ids: list[int] | None) -> None:
+        current = scopes(self._ctx, project_ids)
+        for project_id in set(self._folders if project_ids is None else project_ids) - current.keys():
+            self._keep_only(project_id, set())
+            self._unwatched.pop(project_id, None)
+        if not self._ctx.settings.watch.events:
+            self._close_backend()
+        for project_id, project in current.items():
+            self._plan_scope(project_id, project)
+        with self._ctx.store.write(durable=False) as db:
+            refusals = {error.errno: error for error in self._unwatched.values() if error}
+            findings.replace(db, "watcher", map(_limit_finding, refusals.values()))
+
+    def _plan_scope(self, project_id: int, project: Project | None) -> None:
+        self._unwatched.pop(project_id, None)
+        wanted = targets(self._ctx, project)
+        if project and not wanted:
+            # Its folder is away. No file is called this; the pattern only waits for the folder's return.
+            wanted = [Target("", project.path, ("\0",), project_id)]
+        entered: dict[str, set[Step]] = {}
+
+        def enter(folder: str, steps: set[Step]) -> None:
+            entered.setdefault(folder, set()).update(steps)
+            with self._changed:
+                by_project = self._steps.setdefault(folder, {})
+                by_project[project_id] = by_project.get(project_id, frozenset()) | steps
+            self._watch(project_id, folder)
+
+        found = walk(wanted, project_id, enter)
+        with self._changed:
+            for folder, steps in entered.items():
+                self._steps[folder][project_id] = frozenset(steps)
+        self._keep_only(project_id, set(entered))
+        enqueue_changes(self._ctx, project, found)
+
+    def _watch(self, project_id: int, folder: str) -> None:
+        if not self._ctx.settings.watch.events:
+            self._unwatched[project_id] = None
+            return
+        try:
+            self._backend = self._backend or self._open_backend(self)
+            self._backend.watch(folder)
+        except (FileNotFoundError, NotADirectoryError, PermissionError):
+            pass  # its parent's watch tells when that changes
+        except OSError as error:
+            self._unwatched[project_id] = error
+
+    def _keep_only(self, project_id: int, folders: set[str]) -> None:
+        for folder in self._folders.pop(project_id, set()) - folders:
+            with self._changed:
+                del self._steps[folder][project_id]
+                unused = not self._steps[folder]
+                if unused:
+                    del self._steps[folder]
+            if unused and self._backend:
+                self._backend.unwatch(folder)
+        if folders:
+            self._folders[project_id] = folders
+
+    def _close_backend(self) -> None:
+        if self._backend:
+            self._backend.close()
+            self._backend = None
+
+
+def _limit_finding(error: OSError) -> Finding:
+    sysctl = _SYSCTLS.get(error.errno or 0)
+    return Finding(
+        "WATCH_LIMIT",
+        "warning",
+        None,
+        f"the kernel refused a watch ({error.strerror}); rescans cover those folders instead",
+        f"Raise the limit with `sysctl {sysctl}=N`." if sysctl else "Set `watch.events = false` in config.toml.",
+    )
