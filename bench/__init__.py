@@ -1,0 +1,1 @@
+"""Benchmarks and checks on real data; docs/performance.md says how to run them."""

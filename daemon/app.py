@@ -1,0 +1,72 @@
+"""What operations work with: the library's context, the queue worker and the job runner."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from daemon.logs import configure_logs
+from daemon.protocol import Progress
+from daemon.runner import JobRunner
+from daemon.worker import Worker
+from echokeep.context import Context
+from echokeep.home import Home
+from echokeep.settings import load_settings
+from echokeep.store import queue
+from echokeep.store.migrate import open_store
+from echokeep.store.queue import Hint
+from watchers.rescan import rescan
+
+reporting_to: ContextVar[Progress | None] = ContextVar("reporting_to", default=None)
+
+
+@dataclass
+class App(Context):
+    # The daemon replaces these; a command's own process has no threads and no schedule.
+    running: bool = False
+    problems: Callable[[], list[str]] = field(default=list)
+    next_run: Callable[[str], str | None] = lambda name: None
+
+    def __post_init__(self) -> None:
+        self.rescan = lambda dry_run: len(rescan(self, dry_run=dry_run))
+
+    @cached_property
+    def worker(self) -> Worker:
+        return Worker(self)
+
+    @cached_property
+    def runner(self) -> JobRunner:
+        return JobRunner(self)
+
+    def progress(self, label: str, done: int, total: int) -> None:
+        """Move the caller's progress bar, if it has one."""
+        if report := reporting_to.get():
+            report(label, done, total)
+
+    def catch_up(self, project_ids: Iterable[int] | None = None) -> None:
+        """Return once the store reflects these projects' files, or (None) all files."""
+        wanted = None if project_ids is None else set(project_ids)
+        rescan(self, wanted)
+        self.worker.drain(lambda row: wanted is None or row.project_id in wanted, self.progress)
+
+    def index_now(self, kind: str, path: Path, project_id: int) -> None:
+        """Put a file that we just wrote through the queue, and return once it is handled."""
+        hint = Hint(kind, str(path), project_id)
+        queue.enqueue(self.store, [hint], due=self.clock().timestamp())
+        self.worker.drain(lambda row: row.hint == hint, self.progress)
+
+
+@contextmanager
+def open_app(home: Home, *, to_stderr: bool) -> Iterator[App]:
+    """The caller holds the write lock."""
+    settings = load_settings(home.config)
+    configure_logs(home, settings.logs, to_stderr=to_stderr)
+    app = App(home, settings, open_store(home.store))
+    try:
+        app.worker.recover()
+        yield app
+    finally:
+        app.embedder.unload()
+        app.store.close()

@@ -1,0 +1,91 @@
+"""What every command shares: `--json`, `--project`, `--yes`, and calling an operation."""
+
+import functools
+import inspect
+import os
+import sys
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from daemon import client
+from daemon.cli import output
+from echokeep.errors import EchokeepError
+
+# The groups of `--help`, in order.
+PANELS = (
+    RUN := "Set up and run",
+    FIND := "Find and save",
+    CURATE := "Correct and curate",
+    CODE := "Code",
+    AGENTS := "Agent teams",
+    SHARE := "Share",
+    OPERATE := "Operate",
+)
+
+Reply = dict[str, Any]
+ProjectOption = Annotated[
+    str | None, typer.Option("--project", metavar="PATH", help="The project; by default the one you are in.")
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask for confirmation.")]
+EntryId = Annotated[str, typer.Argument(metavar="ID", help="An entry's id, or its first characters.")]
+_JSON = inspect.Parameter(
+    "as_json",
+    inspect.Parameter.KEYWORD_ONLY,
+    default=False,
+    annotation=Annotated[bool, typer.Option("--json", help="Print one JSON object.")],
+)
+
+
+def command(app: typer.Typer, name: str, panel: str | None = None) -> Callable[[Callable[..., None]], None]:
+    """Register a command and give it `--json`. A top-level command names its panel of `--help`."""
+
+    def register(function: Callable[..., None]) -> None:
+        @functools.wraps(function)
+        def run(*, as_json: bool, **arguments: object) -> None:
+            output.mode.json = as_json
+            function(**arguments)
+
+        signature = inspect.signature(function)
+        run.__signature__ = signature.replace(parameters=[*signature.parameters.values(), _JSON])  # type: ignore[attr-defined]
+        run.__annotations__ = function.__annotations__ | {_JSON.name: _JSON.annotation}
+        app.command(name, rich_help_panel=panel)(run)
+
+    return register
+
+
+def group(app: typer.Typer, name: str, panel: str, summary: str) -> typer.Typer:
+    commands = typer.Typer(no_args_is_help=True, help=summary)
+    app.add_typer(commands, name=name, rich_help_panel=panel)
+    return commands
+
+
+def where(path: str | None) -> str:
+    """A path as the daemon needs it, which has another working directory. None is this folder."""
+    return os.path.abspath(os.path.expanduser(path or "."))
+
+
+def call(operation: str, /, **arguments: object) -> Reply:
+    """Call an operation, with a progress bar if it takes long."""
+    with output.progress_bar() as progress:
+        return client.call(operation, arguments, progress)
+
+
+def is_interactive() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def require_confirmation(question: str, *, yes: bool) -> None:
+    """Return only if a person agrees on a terminal, or `--yes` was given."""
+    if yes:
+        return
+    if not is_interactive():
+        raise EchokeepError(
+            "CONFIRMATION_NEEDED",
+            "this needs a person's confirmation",
+            fix="Run it on a terminal, or pass --yes.",
+        )
+    if not typer.confirm(output.printable(question), err=True):
+        raise EchokeepError("CANCELLED", "cancelled; nothing was changed", fix="Run it again to go ahead.")

@@ -1,0 +1,69 @@
+"""The command line's entry point."""
+
+import importlib
+import os
+import sys
+from typing import Annotated
+
+import typer
+from typer.exceptions import TyperException
+
+from daemon.cli import output
+from daemon.cli.frame import PANELS
+from echokeep import __version__
+from echokeep.discovery import modules
+from echokeep.errors import explain, usage_error
+
+# Commands that people and agents wait on; for these no other module is loaded.
+_QUICK = {"search": "entries", "show": "entries", "list": "entries", "run": "work"}
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"echokeep {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Tends the memory files of coding agents: indexes them, ages them and says when something is wrong."""
+
+
+def build(first_word: str = "") -> typer.Typer:
+    root = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
+    root.callback()(_root)
+    package = "daemon.cli.commands"
+    quick = _QUICK.get(first_word)
+    for module in [importlib.import_module(f"{package}.{quick}")] if quick else modules(package):
+        root.registered_commands += module.app.registered_commands
+        root.registered_groups += module.app.registered_groups
+    root.registered_commands.sort(key=lambda command: PANELS.index(str(command.rich_help_panel)))
+    return root
+
+
+def run_cli(arguments: list[str]) -> int:
+    output.mode.json = "--json" in arguments[: arguments.index("--") if "--" in arguments else None]
+    # `--json` belongs to each command, but is taken in front of it too.
+    if arguments[:1] == ["--json"] and len(arguments) > 1:
+        arguments = [*arguments[1:], "--json"]
+    try:
+        code = build(arguments[0] if arguments else "")(arguments, prog_name="echokeep", standalone_mode=False)
+        sys.stdout.flush()
+    except (KeyboardInterrupt, typer.Abort):
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except TyperException as error:
+        context = getattr(error, "ctx", None)
+        if message := error.format_message():
+            output.fail(usage_error(message, fix=f"See `{context.command_path if context else 'echokeep'} --help`."))
+        return 2
+    except Exception as error:
+        problem = explain(error)
+        output.fail(problem)
+        return 2 if problem.code == "BAD_USAGE" else 1
+    return code if isinstance(code, int) else 0

@@ -1,0 +1,37 @@
+"""Calling an operation: in the daemon if one runs, else in this process."""
+
+import time
+from typing import Any
+
+from daemon.protocol import Progress, connect, exchange
+from echokeep.errors import EchokeepError
+from echokeep.home import Home
+from echokeep.locks import FileLock
+
+_PATIENCE_SECONDS = 300
+
+
+def call(operation: str, arguments: dict[str, Any], progress: Progress | None = None) -> dict[str, Any]:
+    """Arguments that are None are left to the operation's defaults."""
+    arguments = {name: value for name, value in arguments.items() if value is not None}
+    home = Home.from_environment()
+    lock = FileLock(home.write_lock)
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    # Whoever holds the lock is another command, or a daemon that will listen in a moment.
+    while time.monotonic() < deadline:
+        if connection := connect(home.socket):
+            return exchange(connection, operation, arguments, progress)
+        home.create()
+        if lock.acquire(timeout=0.05):
+            try:
+                from daemon.offline import call_offline
+
+                return call_offline(home, operation, arguments, progress)
+            finally:
+                lock.release()
+    raise EchokeepError(
+        "STORE_LOCKED",
+        "another echokeep process has the store open and does not answer",
+        fix="Wait for it, or stop it.",
+        path=home.write_lock,
+    )

@@ -1,0 +1,93 @@
+"""The table of operations. A function's keyword parameters are its typed request; it returns its reply."""
+
+import inspect
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple, TypeVar, get_type_hints
+
+import structlog
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic_core import to_jsonable_python
+
+from daemon.app import App, reporting_to
+from daemon.protocol import Progress
+from echokeep import projects
+from echokeep.discovery import modules
+from echokeep.errors import EchokeepError, explain, usage_error
+from echokeep.store.projects import GLOBAL
+
+log = structlog.get_logger()
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+class Operation(NamedTuple):
+    function: Callable[..., object]
+    catch_up: bool
+
+
+_OPERATIONS: dict[str, Operation] = {}
+
+
+def operation(name: str, *, catch_up: bool = True) -> Callable[[Function], Function]:
+    """Register `function(app, *, ...)`.
+
+    With no daemon running, `catch_up` first indexes the files of the project that the argument `project`
+    lies in, or of every project if the request has no such argument.
+    """
+
+    def register(function: Function) -> Function:
+        _OPERATIONS[name] = Operation(function, catch_up)
+        return function
+
+    return register
+
+
+@cache
+def operations() -> dict[str, Operation]:
+    modules("daemon.operations")
+    return _OPERATIONS
+
+
+@cache
+def _request_type(name: str) -> type[BaseModel]:
+    function = operations()[name].function
+    hints = get_type_hints(function, include_extras=True)
+    fields: dict[str, Any] = {
+        key: (hints[key], ... if parameter.default is parameter.empty else parameter.default)
+        for key, parameter in inspect.signature(function).parameters.items()
+        if parameter.kind is parameter.KEYWORD_ONLY
+    }
+    return create_model(name, __config__=ConfigDict(extra="forbid"), **fields)
+
+
+def _request(name: str, arguments: object) -> dict[str, Any]:
+    if name not in operations():
+        raise EchokeepError(
+            "OPERATION_UNKNOWN", f"the daemon has no operation `{name}`", fix="Restart it after an upgrade."
+        )
+    try:
+        return dict(_request_type(name).model_validate(arguments))
+    except ValidationError as error:
+        problems = (f"{'.'.join(map(str, detail['loc']))}: {detail['msg']}" for detail in error.errors())
+        raise usage_error("; ".join(problems), fix="Correct the arguments; see --help.") from None
+
+
+def dispatch(app: App, name: str, arguments: object, progress: Progress | None = None) -> dict[str, Any]:
+    """Run an operation on JSON arguments. Every failure comes out as an `EchokeepError`."""
+    token = reporting_to.set(progress)
+    try:
+        request = _request(name, arguments)
+        function, catch_up = operations()[name]
+        if catch_up and not app.running:
+            project = projects.find(app, request["project"]) if request.get("project") else None
+            app.catch_up({GLOBAL, project.id if project else GLOBAL} if request.get("project") else None)
+        reply: dict[str, Any] = to_jsonable_python(function(app, **request))
+        return reply
+    except EchokeepError:
+        raise
+    except Exception as error:
+        log.exception("operation.failed", operation=name, error=str(explain(error)))
+        raise explain(error) from error
+    finally:
+        reporting_to.reset(token)

@@ -1,0 +1,1 @@
+"""Agent hooks. Everything here imports the standard library only."""

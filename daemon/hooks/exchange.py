@@ -1,0 +1,36 @@
+"""A hook's two conversations: with the daemon, and with the agent's harness."""
+
+import json
+import os
+from typing import Any
+
+from daemon import protocol
+from echokeep.home import Home
+
+Payload = dict[str, Any]
+
+
+def ask(operation: str, **arguments: object) -> dict[str, Any] | None:
+    """The daemon's reply, or None if no daemon runs."""
+    connection = protocol.connect(Home.from_environment().socket)
+    return protocol.exchange(connection, operation, arguments) if connection else None
+
+
+def session_of(payload: Payload) -> str:
+    """A subagent has a context of its own, and so counts as a session of its own."""
+    return "/".join(str(payload[key])[:100] for key in ("session_id", "agent_id") if payload.get(key))
+
+
+def agent_names(payload: Payload) -> list[str]:
+    names = (os.environ.get("ECHOKEEP_AGENT"), payload.get("teammate_name"), payload.get("agent_type"))
+    return [str(name) for name in names if name]
+
+
+def answer(event: str, **fields: str) -> None:
+    print(json.dumps({"hookSpecificOutput": {"hookEventName": event, **fields}}))
+
+
+def add_context(event: str, reply: dict[str, Any] | None) -> int:
+    if reply and reply["text"]:
+        answer(event, additionalContext=reply["text"])
+    return 0
