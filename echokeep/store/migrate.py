@@ -1,9 +1,11 @@
 """Opening the store and bringing it up to date. Alembic is loaded only when there is a migration to run."""
 
 import sqlite3
+from datetime import UTC, datetime
 from pathlib import Path
 
-from echokeep.errors import EchokeepError, explain
+from echokeep.errors import EchokeepError
+from echokeep.store import backups, health
 from echokeep.store.db import Db, Store
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -21,20 +23,40 @@ def revision(db: Db) -> str | None:
     return current
 
 
-def open_store(path: Path) -> Store:
+def revision_of(path: Path) -> str | None:
+    """The file's revision; None if no store has been made there yet. Refuses a newer one, and leaves it as it is."""
+    if not path.exists():
+        return None
+    with health.untouched(path) as db:
+        current = revision(db)
+        if current is None and (db.value("SELECT 1 FROM sqlite_master") or backups.listed(path)):
+            raise health.corrupt(path, "it was emptied, or it is not an echokeep store")
+    if current is not None and current not in revisions():
+        raise EchokeepError(
+            "STORE_TOO_NEW",
+            f"a newer release of echokeep wrote this store (revision {current}; this one knows {revisions()[-1]})",
+            fix="Upgrade echokeep, or go back to the backup from before the upgrade with `echokeep restore`.",
+            path=path,
+        )
+    return current
+
+
+def open_store(path: Path, *, back_up: bool = True) -> Store:
+    """The caller holds the write lock."""
+    current = revision_of(path)
+    outdated = current != revisions()[-1]
+    if outdated and current and back_up:
+        backups.take(path, "migration", now=datetime.now(UTC), keep=backups.SAFETY_COPIES)
     try:
         store = Store(path)
         try:
-            with store.read() as db:
-                current = revision(db)
-            if current != revisions()[-1]:
+            if outdated:
                 upgrade(store)
         except BaseException:
             store.close()
             raise
     except sqlite3.Error as error:
-        problem = explain(error)
-        raise EchokeepError(problem.code, problem.message, fix=problem.fix, path=path) from error
+        raise health.about(path, error) from error
     return store
 
 

@@ -1,0 +1,1 @@
+"""Keeping the store safe: backups, restoring, export and import."""

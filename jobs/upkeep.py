@@ -1,0 +1,17 @@
+"""Store upkeep."""
+
+from echokeep.context import Context
+from echokeep.upkeep import tidying
+from jobs.kinds import Job
+
+
+def upkeep(ctx: Context, *, dry_run: bool) -> dict[str, object]:
+    """Check and back up the store, optimise its keyword index and empty its WAL."""
+    backup = tidying.check_and_back_up(ctx, dry_run=dry_run)
+    steps = 0 if dry_run else tidying.merge_keywords(ctx)
+    emptied = not dry_run and tidying.checkpoint(ctx)
+    # A backup is no change: an idle daemon takes one every day, and stays silent.
+    return {"backup": backup and str(backup), "wal_emptied": emptied, "changed": steps}
+
+
+JOBS = (Job("upkeep", upkeep, lambda settings: settings.upkeep.every_seconds),)
