@@ -1,0 +1,1 @@
+"""Running as a user service of systemd or launchd."""
