@@ -1,0 +1,107 @@
+"""What the memory holds, how it is used, and what happened to it."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Annotated, get_args
+
+from pydantic import Field
+
+from daemon.app import App
+from daemon.arguments import Count, entry_key, scope_ids
+from daemon.dispatch import operation
+from echokeep.errors import EchokeepError
+from echokeep.memory.model import Layer, Scope, State, Tier
+from echokeep.store import activity, audit, views
+from echokeep.store.views import Filter
+
+
+@dataclass
+class Week:
+    week: date  # its Monday
+    written: int  # entries dated in it
+    last_used: int  # entries whose latest access fell in it
+
+
+@dataclass
+class Stats:
+    """Everything but `by_state` counts active entries only."""
+
+    entries: int
+    by_layer: dict[str, int]
+    by_tier: dict[str, int]
+    by_role: dict[str, int]
+    by_state: dict[str, int]
+    never_used: int
+    never_used_share: float
+    accesses: int
+    injections: int
+    verified: int
+    activity: list[Week]
+
+
+def _with_zeros(counts: dict[str, int], names: object) -> dict[str, int]:
+    return dict.fromkeys(get_args(names), 0) | counts
+
+
+def _in_week(by_day: dict[str, int], monday: date) -> int:
+    return sum(by_day.get((monday + timedelta(days=day)).isoformat(), 0) for day in range(7))
+
+
+@operation("stats")
+def stats(
+    app: App, *, project: str, scope: Scope = "project", weeks: Annotated[int, Field(ge=1, le=520)] = 12
+) -> Stats:
+    which, today = Filter(scope_ids(app, project, scope)), app.today()
+    mondays = [today - timedelta(days=today.weekday(), weeks=back) for back in reversed(range(weeks))]
+    with app.store.read() as db:
+        layers, tiers, roles = (views.count_by(db, which, column) for column in ("layer", "tier", "role"))
+        states, use = activity.states(db, which.project_ids), activity.use(db, which)
+        written = activity.entries_by_day(db, which, "date", since=mondays[0].isoformat())
+        used = activity.entries_by_day(db, which, "last_access", since=mondays[0].isoformat())
+    entries = sum(layers.values())
+    return Stats(
+        entries,
+        _with_zeros(layers, Layer),
+        _with_zeros(tiers, Tier),
+        roles,
+        _with_zeros(states, State),
+        use.never_used,
+        round(use.never_used / entries, 4) if entries else 0.0,
+        use.accesses,
+        use.injections,
+        use.verified,
+        [Week(monday, _in_week(written, monday), _in_week(used, monday)) for monday in mondays],
+    )
+
+
+@dataclass
+class Trail:
+    events: list[audit.Event]
+    more: bool  # there are older events than `limit` let through
+
+
+def _subject(app: App, project: str, entry_id: str, scope: Scope) -> str:
+    try:
+        return entry_key(app, project, entry_id, scope).id
+    except EchokeepError:
+        # The trail outlives an entry that was forgotten.
+        prefix, project_ids = entry_id.strip().lower(), scope_ids(app, project, scope)
+        with app.store.read() as db:
+            found = activity.subjects(db, prefix, project_ids) if len(prefix) >= 4 and prefix.isalnum() else []
+        if len(found) != 1:
+            raise
+        return found[0]
+
+
+@operation("audit")
+def trail(app: App, *, project: str, id: str | None = None, scope: Scope | None = None, limit: Count = 50) -> Trail:
+    if id is None:
+        project_ids = scope_ids(app, project, scope or "project")
+        with app.store.read() as db:
+            events = [event for pk in project_ids for event in audit.latest(db, pk, limit=limit + 1)]
+        events.sort(key=lambda event: event.at)
+    else:
+        subject = _subject(app, project, id, scope or "all")
+        with app.store.read() as db:
+            events = audit.history(db, subject)
+    return Trail(events[-limit:], len(events) > limit)
