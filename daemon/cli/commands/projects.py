@@ -1,11 +1,11 @@
-"""project add, remove, list, hooks and merge."""
+"""project add, remove, list, hooks, discover and merge."""
 
 from typing import Annotated, Literal
 
 import typer
 
-from daemon.cli.frame import RUN, ProjectOption, Reply, call, command, group, where
-from daemon.cli.output import emit, table
+from daemon.cli.frame import RUN, DryRun, ProjectOption, Reply, Yes, call, command, group, require_confirmation, where
+from daemon.cli.output import emit, note, say, table
 
 app = typer.Typer()
 project_commands = group(app, "project", RUN, "Choose the projects that are tended.")
@@ -57,3 +57,46 @@ def list_projects() -> None:
 def hooks(switch: Literal["on", "off"], project: ProjectOption = None) -> None:
     """Switch agent hooks on or off for a project."""
     emit(call("project.hooks", project=where(project), enabled=switch == "on"), print_projects)
+
+
+def _print_discovered(reply: Reply) -> None:
+    found = reply["projects"]
+    rows = ((p["path"], ", ".join(p["holds"]), "yes" if p["registered"] else "no") for p in found)
+    table(("Project", "Holds", "Registered"), rows, empty="No projects with echoes or beetl sessions there.")
+    if not all(p["registered"] for p in found):
+        say("Run this again with --add to register them.")
+    for skipped in reply["skipped"]:
+        note(f"Skipped {skipped['path']}: {skipped['reason']}")
+
+
+@command(project_commands, "discover")
+def discover(
+    folders: Annotated[list[str] | None, typer.Argument(help="Where to look; by default this folder.")] = None,
+    register: Annotated[bool, typer.Option("--add", help="Register and index what is found.")] = False,
+) -> None:
+    """Find the projects that have echoes or beetl sessions, at any depth."""
+    reply = call("project.discover", folders=[where(folder) for folder in folders or ["."]], add=register)
+    emit(reply, _print_discovered)
+
+
+def _merge_summary(reply: Reply) -> str:
+    moved, merged = ("moved", "merged") if reply["applied"] else ("would move", "would merge")
+    return (
+        f"From {reply['source']} to {reply['target']}: {reply['moved']} entries {moved},"
+        f" and {reply['merged']} {merged} with their equals."
+    )
+
+
+@command(project_commands, "merge")
+def merge(
+    source: Annotated[str, typer.Argument(help="The project that goes away, such as a folder's old path.")],
+    target: Annotated[str, typer.Argument(help="The project that takes over its entries and their history.")],
+    dry_run: DryRun = False,
+    yes: Yes = False,
+) -> None:
+    """Fold one project into another, as after moving its folder."""
+    reply = call("project.merge", project=where(target), source=where(source), apply=False)
+    if not dry_run:
+        require_confirmation(f"{_merge_summary(reply)} Go ahead?", yes=yes)
+        reply = call("project.merge", project=where(target), source=where(source), apply=True)
+    emit(reply, _merge_summary(reply))

@@ -1,12 +1,20 @@
 """status and doctor."""
 
+import sys
+import time
+from typing import Annotated
+
 import typer
 
 from daemon.cli.commands.projects import print_projects
 from daemon.cli.frame import OPERATE, Reply, call, command
-from daemon.cli.output import emit, say, table
+from daemon.cli.output import emit, fail, mode, say, table
+from echokeep.errors import EchokeepError
+from echokeep.home import Home
 
 app = typer.Typer()
+
+_CLEAR_SCREEN = "\033[H\033[2J"
 
 
 def print_jobs(reply: Reply) -> None:
@@ -40,13 +48,39 @@ def print_status(reply: Reply) -> None:
     print_jobs(reply)
 
 
+def _watch(interval: float) -> None:
+    while True:
+        try:
+            reply = call("status")
+        except EchokeepError as error:
+            # A daemon that restarts is just what someone watching wants to see through.
+            fail(error)
+        else:
+            if not mode.json:
+                print(_CLEAR_SCREEN if sys.stdout.isatty() else "", end="")
+                say(time.strftime("%Y-%m-%d %H:%M:%S"))
+            emit(reply, print_status)
+        sys.stdout.flush()
+        time.sleep(interval)
+
+
 @command(app, "status", OPERATE)
-def status() -> None:
+def status(
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Refresh until Ctrl-C; with --json, a line each time.")
+    ] = False,
+    interval: Annotated[float, typer.Option(min=0.1, max=86400, help="Seconds between refreshes.")] = 2,
+) -> None:
     """Show the daemon, its queue, its jobs and the projects."""
-    emit(call("status"), print_status)
+    if watch:
+        _watch(interval)
+    else:
+        emit(call("status"), print_status)
 
 
 def print_findings(reply: Reply) -> None:
+    for repaired in reply.get("fixed", ()):
+        say(f"Fixed: {repaired}")
     for finding in reply["findings"]:
         say(f"{finding['severity']}: {finding['code']}  {finding['path'] or ''}", bold=True)
         say(f"  {finding['message']}\n  Fix: {finding['fix']}")
@@ -54,10 +88,25 @@ def print_findings(reply: Reply) -> None:
         say("No findings.")
 
 
+def _examine() -> Reply:
+    try:
+        return call("doctor")
+    except EchokeepError as error:
+        # A store or a config.toml that cannot be opened is the gravest finding, not a failure of the doctor.
+        return {"findings": [error.as_json() | {"severity": "error", "line": None}]}
+
+
 @command(app, "doctor", OPERATE)
-def doctor() -> None:
+def doctor(
+    fix: Annotated[bool, typer.Option("--fix", help="First repair a damaged store from its last backup.")] = False,
+) -> None:
     """Say what is wrong and how to fix it. Exits 1 if there is an error."""
-    reply = call("doctor")
+    reply: Reply = {}
+    if fix:
+        from daemon.repair import repair  # type: ignore[import-not-found, import-untyped, unused-ignore]
+
+        reply["fixed"] = repair(Home.from_environment())
+    reply |= _examine()
     emit(reply, print_findings)
     if any(finding["severity"] == "error" for finding in reply["findings"]):
         raise typer.Exit(1)
