@@ -38,3 +38,7 @@ class Context:
 
     def timestamp(self) -> str:
         return self.clock().isoformat(timespec="seconds")
+
+    def instant(self) -> str:
+        """For things whose order within a second matters, such as a verdict and a contradiction."""
+        return self.clock().isoformat(timespec="microseconds")

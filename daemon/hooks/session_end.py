@@ -1,4 +1,4 @@
-"""SessionEnd: the session's capture is brought up to date."""
+"""SessionEnd: the daemon lets go of what the session was shown."""
 
 from daemon.hooks.exchange import Payload, ask, session_of
 

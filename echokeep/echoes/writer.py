@@ -14,6 +14,7 @@ from echokeep.echoes.reader import read_echoes
 from echokeep.errors import EchokeepError, usage_error
 from echokeep.files import sync_folder, unix_newlines
 from echokeep.memory.model import DEFAULT_CONFIDENCE, Draft, Proposal
+from echokeep.memory.private import disarm
 from echokeep.memory.propose import propose
 from echokeep.retry import retry
 from echokeep.store.projects import Project
@@ -58,7 +59,7 @@ def prepare(ctx: Context, draft: Draft) -> tuple[str, Proposal]:
             f"an entry holds at most {limit:,} bytes",
             fix="Split it, or raise `limits.entry_bytes` in config.toml.",
         )
-    text = render(propose(draft, entry_bytes=limit).draft)
+    text = disarm(render(propose(draft, entry_bytes=limit).draft))
     drafts = read_echoes(text, role=draft.role).drafts
     if not drafts or not drafts[0].content:
         raise usage_error("there is nothing to save", fix="Give some text outside `<private>` blocks.")

@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import structlog
@@ -125,6 +126,12 @@ class Embedder:
             raise ModelUnavailable(f"the model could not be loaded: {process.error}")
         process.used_at = time.monotonic()
         return process
+
+    def warm_up(self) -> None:
+        """Start loading a model that is on disk, for a question that is about to come."""
+        with suppress(ModelUnavailable):
+            if self.is_downloaded:
+                self.load(wait=0)
 
     def _ask(self, request: dict[str, object], *, wait: float, background: bool) -> Any:
         process = self.load(wait=wait)

@@ -24,6 +24,11 @@ def first_opening(text: str) -> int | None:
     return next((tag.start() for tag in _TAG.finditer(text) if not tag[1]), None)
 
 
+def disarm(text: str) -> str:
+    """For text to append to a file: a stray closing tag would hide all since another entry's open one."""
+    return _TAG.sub(lambda tag: "&lt;" + tag[0][1:], text)
+
+
 def strip_private(text: str) -> str:
     """The text without its blocks. One that is never closed runs to the end."""
     if "<" not in text:

@@ -176,13 +176,18 @@ class Store:
     def _leave(self) -> None:
         try:
             while self._deferred:
-                with self._begin(durable=False):
+                with self._begin(durable=False) as actions:
                     self._deferred.popleft()(self._writer)
-        except sqlite3.Error as error:
+                for action in actions:
+                    action()
+        except Exception as error:
             self._deferred.clear()
             log.warning("counters.dropped", error=str(explain(error)))
         finally:
             self._turns.leave()
+        # One may have come between the last look and the hand-over.
+        if self._deferred and self._turns.take(timeout=0):
+            self._leave()
 
     @contextmanager
     def exclusive(self) -> Iterator[Db]:

@@ -40,6 +40,20 @@ def relate(db: Db, pairs: Iterable[tuple[int, int]], *, at: str) -> None:
     )
 
 
+def group_members(db: Db, made_by: str, project_ids: Sequence[int]) -> list[int]:
+    return db.column(
+        "SELECT DISTINCT e.pk FROM links l JOIN entries e ON e.pk IN (l.source, l.target)"
+        f" WHERE l.made_by = ? AND e.project_id IN {EACH} ORDER BY e.pk",
+        (made_by, each(project_ids)),
+    )
+
+
+def linked(db: Db, pk: int) -> list[int]:
+    return db.column(
+        "SELECT target FROM links WHERE source = ?1 UNION SELECT source FROM links WHERE target = ?1", (pk,)
+    )
+
+
 def remove(db: Db, source: int, target: int, kind: LinkKind) -> bool:
     query = "DELETE FROM links WHERE source = ? AND target = ? AND kind = ?"
     return bool(db.execute(query, (source, target, kind)).rowcount)

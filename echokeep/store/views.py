@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from echokeep.memory.model import Entry, Layer, Rival, Tier
+from echokeep.memory.model import IMPORTANCE, Entry, Layer, Rival, Tier
 from echokeep.store import links
 from echokeep.store.db import EACH, Db, each
 
@@ -20,6 +20,7 @@ class Filter:
     category: str | None = None
     domain: str | None = None
     kind: str | None = None
+    not_kinds: Sequence[str] = ()
     since: str | None = None
     until: str | None = None
 
@@ -32,6 +33,7 @@ class Filter:
             "e.category = ? COLLATE NOCASE": self.category,
             "e.domain = ? COLLATE NOCASE": self.domain,
             "e.kind = ?": self.kind,
+            f"e.kind NOT IN {EACH}": each(self.not_kinds) if self.not_kinds else None,
             "e.date >= ?": self.since,
             "e.date <= ?": self.until,
         }
@@ -67,9 +69,43 @@ def by_hash(db: Db, content_hash: str, project_id: int | None) -> list[Key]:
     return list(map(Key._make, db.rows(query, (content_hash, project_id))))
 
 
+def by_topic(db: Db, project_id: int, topic: str) -> list[Key]:
+    query = f"{_KEYS} WHERE project_id = ? AND topic = ? AND +state = 'active'"
+    return list(map(Key._make, db.rows(query, (project_id, topic.lower()))))
+
+
 def select(db: Db, which: Filter, *, order: str = "e.pk", limit: int = -1) -> list[int]:
     where, parameters = which.sql()
     return db.column(f"SELECT pk FROM entries e WHERE {where} ORDER BY {order} LIMIT ?", (*parameters, limit))
+
+
+def foremost(db: Db, which: Filter, *, min_confidence: float, limit: int) -> list[int]:
+    """What an agent should know before it has asked anything: the project's own, verified and curated first."""
+    where, parameters = which.sql()
+    importance = " ".join(f"WHEN '{tier}' THEN {weight}" for tier, weight in IMPORTANCE.items())
+    return db.column(
+        f"SELECT pk FROM entries e WHERE {where} AND layer != 'archival'"
+        " AND (confidence >= ? OR verified_at IS NOT NULL) ORDER BY project_id DESC, verified_at IS NULL,"
+        f" stale IS NOT NULL, CASE tier {importance} END DESC, decay_score DESC, date DESC, pk DESC LIMIT ?",
+        (*parameters, min_confidence, limit),
+    )
+
+
+def around(db: Db, which: Filter, anchor: int | None, limit: int) -> list[int]:
+    """Live entries in order of date: the latest, or those on both sides of an entry."""
+    where, parameters = which.sql()
+    live = f"SELECT pk FROM entries e WHERE {where} AND layer != 'archival'"
+    newest_first = "ORDER BY date DESC, pk DESC LIMIT ?"
+    if anchor is None:
+        return db.column(f"{live} {newest_first}", (*parameters, limit))[::-1]
+    position = "(SELECT date, pk FROM entries WHERE pk = ?)"
+    later = db.column(
+        f"{live} AND (date, pk) > {position} ORDER BY date, pk LIMIT ?", (*parameters, anchor, limit // 2)
+    )
+    earlier = db.column(
+        f"{live} AND (date, pk) <= {position} {newest_first}", (*parameters, anchor, limit - len(later))
+    )
+    return [*reversed(earlier), *later]
 
 
 def count_by(db: Db, which: Filter, column: str) -> dict[str, int]:

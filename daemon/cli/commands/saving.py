@@ -1,0 +1,77 @@
+"""save and context."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from daemon.cli.frame import FIND, ProjectOption, Reply, call, command, is_interactive, where
+from daemon.cli.output import emit, say
+from echokeep.files import decode
+
+app = typer.Typer()
+
+
+def _print_saved(reply: Reply) -> None:
+    if not (entry := reply["entry"]):
+        say(f"Not saved: this text was {reply['status']}. Reason: {reply['reason']}")
+        return
+    say(f"{'Saved' if reply['status'] == 'saved' else 'Already saved as'} {entry['id']} in {entry['path']}")
+    if "redacted" in entry["tags"]:
+        say("Secrets and private blocks were left out.")
+    for older in reply["superseded"]:
+        say(f"It supersedes {older}.")
+    for near in reply["nearest"]:
+        say(f"Similar: {near['id']}  {near['title']}")
+
+
+@command(app, "save", FIND)
+def save(
+    text: Annotated[str, typer.Argument(help="What to remember; `-` or nothing reads stdin.")] = "-",
+    title: Annotated[str | None, typer.Option(help="By default the text's first words.")] = None,
+    role: Annotated[str, typer.Option(help="The folder under .rune/echoes.")] = "saved",
+    tier: Annotated[str, typer.Option(help="etched, notes, inscribed, observations or traced.")] = "inscribed",
+    category: Annotated[str, typer.Option(help="Such as pattern, decision or debugging.")] = "general",
+    tag: Annotated[list[str] | None, typer.Option(help="May be given several times.")] = None,
+    confidence: Annotated[str | None, typer.Option(help="HIGH, MEDIUM, LOW or a number up to 1.")] = None,
+    topic_key: Annotated[str | None, typer.Option(help="Supersede the earlier entry with this key.")] = None,
+    supersedes: Annotated[str | None, typer.Option(metavar="ID", help="Supersede this entry.")] = None,
+    project: ProjectOption = None,
+) -> None:
+    """Append an entry to the project's echoes. Exits 1 if a person has ruled the text out."""
+    reply = call(
+        "save",
+        project=where(project),
+        content=decode(sys.stdin.buffer.read(), Path("stdin")) if text == "-" else text,
+        title=title,
+        role=role,
+        tier=tier,
+        category=category,
+        tags=tag,
+        confidence=confidence,
+        topic_key=topic_key,
+        supersedes=supersedes,
+        origin="human" if is_interactive() else "agent",
+    )
+    emit(reply, _print_saved)
+    if not reply["entry"]:
+        raise typer.Exit(1)
+
+
+@command(app, "context", FIND)
+def context(
+    query: Annotated[list[str] | None, typer.Argument(help="By default, what matters most.")] = None,
+    max_tokens: Annotated[int | None, typer.Option(min=1, help="The budget.")] = None,
+    context_file: Annotated[list[str] | None, typer.Option(help="Favour entries about this file.")] = None,
+    project: ProjectOption = None,
+) -> None:
+    """Print memories as a block for an agent's prompt, within a token budget."""
+    reply = call(
+        "context",
+        project=where(project),
+        query=" ".join(query or ()),
+        max_tokens=max_tokens,
+        context_files=context_file,
+    )
+    emit(reply, reply["text"])

@@ -1,0 +1,104 @@
+"""Rune's six tools, with its own arguments and keys. There `layer` is our tier, and `tags` holds the title."""
+
+from typing import Literal
+
+from daemon.mcp.link import Reply, call
+
+Scope = Literal["project", "global", "all"]
+_MOST_RESULTS = 50
+
+
+def _in_rune_words(entry: Reply) -> Reply:
+    same = {key: entry[key] for key in ("id", "source", "role", "date", "warnings")}
+    return same | {"layer": entry["tier"], "tags": entry["title"], "line_number": entry["line"]}
+
+
+def _warned(entry: Reply, text: str) -> str:
+    """Rune's agents read the text, and may never look at a key that they do not know."""
+    return "".join(f"[{warning}] " for warning in entry["warnings"]) + text
+
+
+def echo_search(
+    query: str,
+    limit: int = 10,
+    offset: int = 0,
+    layer: str | None = None,
+    role: str | None = None,
+    category: str | None = None,
+    context_files: list[str] | None = None,
+    response_format: Literal["json", "markdown"] = "json",
+    scope: Scope = "project",
+    domain: str | None = None,
+) -> Reply:
+    """Search the echoes. `limit` is at most 50; `layer` is etched, notes, inscribed, observations or traced."""
+    limit, offset = min(max(limit, 1), _MOST_RESULTS), max(offset, 0)
+    filters = {"tier": layer, "role": role, "category": category, "domain": domain}
+    reply = call(
+        "search",
+        query=query,
+        limit=limit,
+        offset=offset,
+        context_files=context_files,
+        scope=scope,
+        **{name: value or None for name, value in filters.items()},
+    )
+    entries = [
+        _in_rune_words(result)
+        | {
+            "content_preview": _warned(result, result["snippet"]),
+            "score": result["score"],
+            "source_scope": "project" if result["project"] else "global",
+        }
+        for result in reply["results"]
+    ]
+    page = {"total_count": reply["total"], "count": len(entries), "offset": offset, "limit": limit}
+    page |= {"has_more": offset + len(entries) < reply["total"], "notices": reply["notices"]}
+    if response_format == "json":
+        return {"entries": entries} | page
+    blocks = [
+        f"### {e['tags']}\n{e['id']} · {e['layer']} · {e['role']} · {e['date']}\n\n> {e['content_preview']}"
+        for e in entries
+    ]
+    return {"text": "\n\n".join([*(blocks or ["No echoes found."]), *reply["notices"]])} | page
+
+
+def echo_details(ids: list[str], scope: Scope = "project") -> Reply:
+    """The full text of echoes, by the ids that echo_search gave."""
+    return {
+        "entries": [
+            _in_rune_words(entry) | {"full_content": _warned(entry, entry["content"]), "file_path": entry["path"]}
+            for entry in call("access", ids=ids, scope=scope)["entries"]
+        ]
+    }
+
+
+def _by_scope(operation: str, scope: Scope) -> Reply:
+    if scope == "all":
+        return {part: call(operation, scope=part) for part in ("project", "global")}
+    return call(operation, scope=scope)
+
+
+def echo_reindex(scope: Scope = "project") -> Reply:
+    """Make sure that the index reflects the echo files. The daemon does this by itself on every change."""
+    return _by_scope("echo.reindex", scope)
+
+
+def echo_stats(scope: Scope = "project") -> Reply:
+    """Count the echoes by layer, role and category."""
+    return _by_scope("echo.stats", scope)
+
+
+def echo_record_access(entry_ids: list[str], query: str = "", scope: Scope = "project") -> Reply:
+    """Record that these echoes were of use, which keeps them from ageing. The query is not stored."""
+    used = [entry["id"] for entry in call("access", ids=entry_ids, scope=scope)["entries"]]
+    return {"recorded": len(used), "entry_ids": used, "scope": scope}
+
+
+def echo_upsert_group(
+    entry_ids: list[str], group_id: str | None = None, similarities: list[float] | None = None
+) -> Reply:
+    """Link echoes as related, in a new group or an existing one. Similarities are not stored."""
+    return call("echo.group", ids=entry_ids, group_id=group_id)
+
+
+TOOLS = (echo_search, echo_details, echo_reindex, echo_stats, echo_record_access, echo_upsert_group)
