@@ -1,0 +1,42 @@
+"""Checks that lead to `compact`."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from echokeep.context import Context
+from echokeep.echoes import late_writes
+from echokeep.echoes.indexing import KIND
+from echokeep.errors import BadFile
+from echokeep.files import read_bytes
+from echokeep.findings import Finding
+from echokeep.store import compaction
+
+
+def long_role_files(ctx: Context) -> Iterator[Finding]:
+    limit = ctx.settings.upkeep.compact_lines
+    with ctx.store.read() as db:
+        candidates = compaction.with_archival_entries(db, KIND) if limit else []
+    for path, archival in candidates:
+        with suppress(BadFile):  # its handler has reported that
+            lines = len((read_bytes(Path(path), limit=ctx.settings.limits.file_bytes) or b"").splitlines())
+            if lines > limit:
+                yield Finding(
+                    "COMPACT_SUGGESTED",
+                    "info",
+                    path,
+                    f"{lines} lines is past {limit}, and {archival} of its entries are archival",
+                    "If your agents read this file whole, run `echokeep compact` in its project.",
+                )
+
+
+def unmerged_writes(ctx: Context) -> Iterator[Finding]:
+    with ctx.store.read() as db:
+        compacted = compaction.compacted_files(db)
+    for path in compacted:
+        if backup := late_writes.waiting(ctx, Path(path)):
+            message = f"a writer still had the file open after it was compacted, and its text went to {backup}"
+            yield Finding("COMPACT_LATE_WRITE", "warning", path, message, "Run `echokeep compact`, which merges it.")
+
+
+CHECKS = (long_role_files, unmerged_writes)
