@@ -1,0 +1,17 @@
+"""The tool that merges projects."""
+
+import os
+
+from daemon.mcp.link import Reply, call, served
+
+
+def memory_merge_projects(source: str, apply: bool = False) -> Reply:
+    """Merge the project at the path `source` into this one, as after this project was moved or cloned again.
+
+    Without `apply` it only counts the entries that would move and those that would become one. Show the user
+    that preview, and apply it only if they agree: the source is unregistered, and a merge cannot be undone.
+    """
+    return call("project.merge", source=os.path.join(served.project, os.path.expanduser(source)), apply=apply)
+
+
+TOOLS = (memory_merge_projects,)

@@ -1,0 +1,1 @@
+"""Claude Code's own memory files, which are read and never written."""

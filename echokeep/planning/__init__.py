@@ -1,0 +1,1 @@
+"""The icebox of deferred ideas, and plans that outlive a session."""
