@@ -1,0 +1,1 @@
+"""Sharing memory through Postgres. Only `server`, `remote` and `access` import psycopg."""

@@ -1,0 +1,30 @@
+"""Text that has moved into a private block, where sharing would otherwise keep it or bring it back."""
+
+from collections.abc import Sequence
+
+from echokeep.context import Context
+from echokeep.memory import erasure
+from echokeep.memory.model import Place
+from echokeep.memory.states import restate
+from echokeep.store import placements, team_keys, team_lost, team_outbox, team_shares, texts
+from echokeep.store.db import Db
+
+
+def withdraw_private(ctx: Context, db: Db, place: Place, private: Sequence[str], edited: list[int]) -> None:
+    """Call once a place is ingested. `edited` are the entries whose old text held some of `private`."""
+    share = team_shares.get(db, place.project_id)
+    if not share:
+        return
+    suspects = {*edited, *erasure.exposed(team_lost.of_file(db, place.project_id, place.path), private)}
+    # A line that the public text has too, such as a closing brace, is nothing that was hidden.
+    trimmed = suspects - set(erasure.exposed(texts.load(db, suspects), private))
+    team_outbox.add_entries(db, place.project_id, trimmed, private=True)
+    team_lost.replace(db, trimmed, [])
+
+    hidden = erasure.exposed(texts.load(db, team_keys.left(db, place.project_id, place.path)), private)
+    if hidden:
+        texts.blank(db, hidden)
+        placements.drop(db, placements.place_id(db, share.place), place.path, hidden)
+        restate(ctx, db, hidden)
+    if trimmed or hidden:
+        erasure.scrub_after_commit(ctx, db)
