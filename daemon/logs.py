@@ -6,6 +6,7 @@ import logging.handlers
 import os
 import sys
 import time
+import traceback
 from contextlib import suppress
 from io import TextIOWrapper
 
@@ -17,11 +18,20 @@ from echokeep.memory.propose import clean
 from echokeep.settings.daemon import Logs
 
 _FORGET_FAILURE_SECONDS = 6 * 3600
-_REMEMBERED_FAILURES = 1000
+_REMEMBERED_FAILURES = 10_000
 
 
 class _PrivateFile(logging.handlers.RotatingFileHandler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Someone may delete the logs, to make room, while the daemon runs.
+        if self.stream and not os.path.exists(self.baseFilename):
+            with suppress(OSError):
+                self.stream.close()
+            self.stream = None
+        super().emit(record)
+
     def _open(self) -> TextIOWrapper:
+        os.makedirs(os.path.dirname(self.baseFilename), mode=0o700, exist_ok=True)
         return open(self.baseFilename, "a", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600))
 
     def handleError(self, record: logging.LogRecord) -> None:
@@ -32,15 +42,15 @@ class _FallingRate:
     """Lets the 1st, 2nd, 4th, 8th, ... of the same failure through."""
 
     def __init__(self) -> None:
-        self._seen: dict[tuple[object, ...], tuple[int, float]] = {}
+        self._seen: dict[int, tuple[int, float]] = {}
 
     def __call__(self, _logger: object, _level: str, event: EventDict) -> EventDict:
-        if "error" not in event:
+        if not event.get("error"):
             return event
-        key = (event["event"], event.get("path"), event.get("job"), str(event["error"]))
+        key = hash((event["event"], *(str(event.get(name)) for name in ("path", "project", "job", "thread", "error"))))
         count, latest = self._seen.get(key, (0, 0.0))
         count = 1 if time.monotonic() - latest > _FORGET_FAILURE_SECONDS else count + 1
-        if len(self._seen) > _REMEMBERED_FAILURES:
+        if count == 1 and len(self._seen) >= _REMEMBERED_FAILURES:
             self._seen.clear()
         self._seen[key] = (count, time.monotonic())
         if count & (count - 1):
@@ -48,8 +58,23 @@ class _FallingRate:
         return {**event, "repeats": count} if count > 1 else event
 
 
+def _with_frames(_logger: object, _level: str, event: EventDict) -> EventDict:
+    """Where the exception came from, without its text: SQLAlchemy's quotes the values of the statement."""
+    if event.pop("exc_info", None) and (error := sys.exception()):
+        event["exception"] = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
+    return event
+
+
+def _cleaned(value: object) -> object:
+    if isinstance(value, dict):
+        return {str(key): _cleaned(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_cleaned, value))
+    return value if isinstance(value, int | float | None) else clean(str(value), limit=16384)
+
+
 def _without_secrets(_logger: object, _level: str, event: EventDict) -> EventDict:
-    return {key: clean(value, limit=16384) if isinstance(value, str) else value for key, value in event.items()}
+    return {key: _cleaned(value) for key, value in event.items()}
 
 
 class _Sink:
@@ -59,11 +84,11 @@ class _Sink:
 
     def __call__(self, logger: object, level: str, event: EventDict) -> str:
         first = {key: event[key] for key in ("timestamp", "level", "event")}
-        line = json.dumps(first | dict(event), default=str)
+        line = json.dumps(first | dict(event))
         self.file.handle(logging.makeLogRecord({"msg": line}))
         if self.to_stderr:
             if sys.stderr.isatty():
-                line = structlog.dev.ConsoleRenderer(sort_keys=False)(logger, level, event)
+                line = structlog.dev.ConsoleRenderer(sort_keys=False, repr_native_str=True)(logger, level, event)
             with suppress(OSError):
                 sys.stderr.write(line + "\n")
                 sys.stderr.flush()
@@ -78,7 +103,8 @@ def configure_logs(home: Home, settings: Logs, *, to_stderr: bool) -> None:
     old = _sink.file
     _sink.file = _PrivateFile(home.log, maxBytes=settings.file_bytes, backupCount=settings.files, delay=True)
     _sink.to_stderr = to_stderr
-    old.close()
+    with suppress(OSError):  # lines that a full disk never took
+        old.close()
     # What the libraries would say in plain text, our own events say with the cause attached.
     logging.lastResort = logging.NullHandler()
     logging.captureWarnings(True)
@@ -87,7 +113,7 @@ def configure_logs(home: Home, settings: Logs, *, to_stderr: bool) -> None:
             _falling_rate,
             structlog.processors.add_log_level,
             structlog.processors.TimeStamper(fmt="iso", utc=True),
-            structlog.processors.format_exc_info,
+            _with_frames,
             _without_secrets,
             _sink,
         ],
