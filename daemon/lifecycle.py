@@ -1,11 +1,11 @@
 """The daemon process from start to stop."""
 
 import os
-import queue
 import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 
 import structlog
@@ -15,26 +15,37 @@ from daemon.dispatch import dispatch, operations
 from daemon.embedding import run_embedding
 from daemon.footprint import release_memory
 from daemon.logs import configure_logs
+from daemon.notify import Notifier
 from daemon.protocol import Progress, connect, exchange
 from daemon.scheduler import Scheduler
 from daemon.server import Server
+from daemon.signals import Signals, exit_now
 from daemon.threads import Loop, Supervised
 from echokeep import __version__, projects
-from echokeep.errors import EchokeepError
+from echokeep.errors import EchokeepError, explain
 from echokeep.home import Home
 from echokeep.locks import FileLock
 from echokeep.settings import load_settings
+from echokeep.settings.daemon import Logs
 from echokeep.store import projects as project_store
+from echokeep.store import queue
 from watchers.watcher import Watcher
 
 log = structlog.get_logger()
 
 _TICK_SECONDS = 10
-_STOP_SECONDS = 20
+# How long something may go without progress before the process gives up. The worker has its lease and the grace.
+_THREAD_SECONDS = 660
+_GRACE_SECONDS = 60
+_JOB_SECONDS = 3600
+
+
+class _StopAsked(Exception):
+    """A signal came before the daemon had started."""
 
 
 @contextmanager
-def sole_daemon(home: Home) -> Iterator[None]:
+def sole_daemon(home: Home, stop_asked: Callable[[], bool] = lambda: False) -> Iterator[None]:
     """Hold both of the home's locks. A command that has the store open is waited for."""
     home.create()
     running, writing = FileLock(home.daemon_lock), FileLock(home.write_lock)
@@ -46,7 +57,9 @@ def sole_daemon(home: Home) -> Iterator[None]:
             path=home.data_dir,
         )
     try:
-        writing.acquire(timeout=float("inf"))
+        while not writing.acquire(timeout=0.1):
+            if stop_asked():
+                raise _StopAsked
         yield
     finally:
         writing.release()
@@ -59,30 +72,39 @@ def run_once(home: Home, paths: list[str], progress: Progress | None) -> dict[st
         return exchange(connection, "run.once", {"paths": paths}, progress)
     with sole_daemon(home), open_app(home, to_stderr=not progress) as app:
         signal.signal(signal.SIGTERM, lambda *_: app.stopping.set())
-        return dispatch(app, "run.once", {"paths": paths}, progress)
+        reply = dispatch(app, "run.once", {"paths": paths}, progress)
+        if app.stopping.is_set():
+            raise EchokeepError("DAEMON_STOPPED", "stopped before the round was done", fix="Run the command again.")
+        return reply
 
 
 def run_daemon(home: Home, paths: list[str]) -> None:
-    signals: queue.SimpleQueue[int] = queue.SimpleQueue()
-    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, lambda received, _: signals.put(received))
+    signals, notifier = Signals(), Notifier()
     # Each SQLite call gives up the GIL; by default a busy sweep would then keep it for 5 ms.
     sys.setswitchinterval(0.0005)
-    with sole_daemon(home), open_app(home, to_stderr=True) as app:
-        for path in paths:
-            projects.add(app, path)
-        daemon = Daemon(app)
+    with suppress(_StopAsked), sole_daemon(home, lambda: signals.stop_asked):
+        # A service has no terminal, so even settings that cannot be read must leave a line in the log.
+        configure_logs(home, Logs(), to_stderr=True)
         try:
-            daemon.serve(signals)
-        finally:
-            daemon.stop()
-    log.info("daemon.stopped")
+            with open_app(home, to_stderr=True) as app:
+                for path in paths:
+                    projects.add(app, path)
+                Daemon(app, signals, notifier).run()
+        except Exception as error:
+            problem = explain(error)
+            log.error("daemon.failed", **problem.as_json(), exc_info=problem.code == "INTERNAL_ERROR")
+            raise
+        log.info("daemon.stopped")
 
 
 class Daemon:
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, signals: Signals, notifier: Notifier) -> None:
         operations()
-        self._app = app
+        self._app, self._signals, self._notifier = app, signals, notifier
+        # Made before any thread runs: two threads that both came first would each get their own locks.
+        self._runner = app.runner
+        self._was_stuck = False
+        self._in_hand: queue.Observation | None = None  # the latest claim that a health check saw
         self._watcher, scheduler, self._server = Watcher(app), Scheduler(app), Server(app)
         loops: dict[str, Loop] = {
             "watcher": self._watcher.run,
@@ -95,51 +117,101 @@ class Daemon:
         app.running, app.problems = True, self.problems
         app.replan_watches, app.next_run = self._watcher.replan, scheduler.next_run
 
-    def problems(self) -> list[str]:
-        patience = self._app.settings.queue.lease_seconds + 60
-        return [problem for thread in self._threads.values() if (problem := thread.problem(patience))]
+    def run(self) -> None:
+        """Return once a signal has said to stop and every thread has."""
+        tick = min(_TICK_SECONDS, (self._notifier.watchdog_seconds or float("inf")) / 3)
+        try:
+            self._start()
+            while not self._signals.stop_asked:
+                self._check_health()
+                if self._signals.wait(tick) == signal.SIGHUP:
+                    self._reload()
+                release_memory()
+        finally:
+            self._stop()
 
-    def serve(self, signals: queue.SimpleQueue[int]) -> None:
-        """Start the threads, and return when a signal says to stop."""
+    def _start(self) -> None:
         watcher, *others = self._threads.values()
         watcher.thread.start()
         # The first rescan comes first, so that an early request is told what is still pending.
-        while not self._watcher.ready.wait(0.05) and not watcher.error and signals.empty():
-            pass
+        while not self._watcher.ready.wait(0.05) and not self.problems():
+            if self._signals.stop_asked:
+                return
         for supervised in others:
             supervised.thread.start()
         with self._app.store.read() as db:
             log.info("daemon.ready", version=__version__, pid=os.getpid(), projects=project_store.count(db))
-        while True:
-            try:
-                received = signals.get(timeout=_TICK_SECONDS)
-            except queue.Empty:
-                release_memory()
-                continue
-            if received != signal.SIGHUP:
-                return
-            self.reload()
+        self._notifier.ready()
 
-    def reload(self) -> None:
+    def _stuck_threads(self) -> list[str]:
+        worker_seconds = self._app.settings.queue.lease_seconds + _GRACE_SECONDS
+        return [
+            name
+            for name, thread in self._threads.items()
+            if not self._app.stopping.is_set()
+            and thread.is_stuck(worker_seconds if name == "worker" else _THREAD_SECONDS)
+        ]
+
+    def problems(self, *, but: str = "") -> list[str]:
+        errors = {name: thread.error for name, thread in self._threads.items() if name != but}
+        return [
+            *(f"the {name} is failing: {error}" for name, error in errors.items() if error),
+            *(f"the {name} makes no progress" for name in self._stuck_threads()),
+            *(f"the job {name} does not end" for name in self._runner.running_for(_JOB_SECONDS)),
+        ]
+
+    def _check_health(self) -> None:
+        with suppress(Exception), self._app.store.read() as db:  # a store that fails is the worker's to report
+            self._in_hand = next(iter(queue.observations(db, "claimed")), self._in_hand)
+        threads, jobs = self._stuck_threads(), self._runner.running_for(_JOB_SECONDS)
+        # Twice in a row: just after Ctrl-Z and `fg`, every thread looks stuck.
+        if (threads or jobs) and self._was_stuck:
+            exit_now(1, lambda: self._blame(threads, jobs))
+        self._was_stuck = bool(threads or jobs)
+        # Search does without the embedder, so its failing is no reason to be killed.
+        self._notifier.health(self.problems(but="embedder"))
+
+    def _blame(self, threads: list[str], jobs: list[str]) -> None:
+        """Leave the cause where `doctor` finds it, and keep the next process off the file that this one hung on."""
         app = self._app
+        log.error("daemon.stuck", threads=threads, jobs=jobs)
+        for name in jobs:
+            self._runner.record_failure(name, "it did not end, and the daemon was restarted")
+        if "worker" in threads and (hung := self._in_hand):
+            settings, now = app.settings.queue, app.clock().timestamp()
+            with app.store.write() as db:
+                # Its lease may have ended by now, which gave the observation back under a new id.
+                queue.recover(app.store, now=now, everything=True)
+                for row in queue.observations(db, "pending"):
+                    if row.hint == hung.hint and (mine := queue.claim(app.store, settings, now=now, only=row.id)):
+                        last_try = replace(mine, attempts=settings.attempts - 1)
+                        queue.fail(app.store, last_try, "its handler did not return", settings, now=now)
+
+    def _reload(self) -> None:
+        app = self._app
+        self._notifier.reloading()
         try:
             app.settings = load_settings(app.home.config)
         except EchokeepError as error:
             log.error("settings.rejected", **error.as_json())
-            return
-        configure_logs(app.home, app.settings.logs, to_stderr=True)
-        app.replan_watches()
-        app.store.texts_changed.set()
-        log.info("settings.reloaded")
+        else:
+            configure_logs(app.home, app.settings.logs, to_stderr=True)
+            app.replan_watches()
+            app.store.texts_changed.set()
+            log.info("settings.reloaded")
+        self._notifier.ready()
 
-    def stop(self) -> None:
+    def _stop(self) -> None:
         app = self._app
+        self._notifier.stopping()
         app.stopping.set()
-        app.store.queue_changed.set()
-        app.store.texts_changed.set()
+        self._signals.start_deadline()
         self._watcher.wake()
         self._server.wake()
         for supervised in self._threads.values():
-            if supervised.thread.is_alive():
-                supervised.thread.join(_STOP_SECONDS)
+            while supervised.thread.is_alive():
+                # Again and again: a loop may clear its event just after it was set.
+                app.store.queue_changed.set()
+                app.store.texts_changed.set()
+                supervised.thread.join(0.1)
         self._server.close()

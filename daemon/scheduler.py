@@ -8,12 +8,15 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.base import BaseTrigger
 
 from daemon.app import App
+from echokeep.errors import EchokeepError
 from echokeep.store import jobs as job_store
 from echokeep.store import queue
 from jobs.kinds import Job, jobs
 
 _CHECK_SECONDS = 5
 _RETRY = timedelta(minutes=5)
+# Someone may write a huge number for never, and dates end with the year 9999.
+_LONGEST_SECONDS = 100 * 365 * 86400
 
 
 class _Every(BaseTrigger):  # type: ignore[misc]
@@ -26,9 +29,13 @@ class _Every(BaseTrigger):  # type: ignore[misc]
         return now + self.interval
 
 
+def _interval(job: Job, app: App) -> timedelta:
+    return timedelta(seconds=min(job.every(app.settings), _LONGEST_SECONDS))
+
+
 def due_at(job: Job, app: App, last: job_store.LastRun | None) -> datetime | None:
     """When a job is next due by its record; None if it runs only on request."""
-    interval, now = timedelta(seconds=job.every(app.settings)), app.clock()
+    interval, now = _interval(job, app), app.clock()
     if not interval:
         return None
     # A last run in the future means that the clock was set back.
@@ -43,7 +50,8 @@ class Scheduler:
         self._failed: set[str] = set()
 
     def next_run(self, name: str) -> str | None:
-        planned = self._scheduler and self._scheduler.get_job(name)
+        scheduler = self._scheduler
+        planned = scheduler and scheduler.get_job(name)
         return planned.next_run_time.isoformat(timespec="seconds") if planned else None
 
     def run(self, beat: Callable[[], None]) -> None:
@@ -81,7 +89,7 @@ class Scheduler:
         now = self._app.clock()
         planned = {job.id: job for job in scheduler.get_jobs()}
         for job in jobs().values():
-            interval, plan = timedelta(seconds=job.every(self._app.settings)), planned.get(job.name)
+            interval, plan = _interval(job, self._app), planned.get(job.name)
             if not interval:
                 if plan:
                     plan.remove()
@@ -108,8 +116,7 @@ class Scheduler:
         routine = job.name not in self._overdue
         self._overdue.discard(job.name)
         try:
-            if not self._app.stopping.is_set():
-                self._app.runner.run(job, routine=routine)
-        except Exception:
+            self._app.runner.run(job, routine=routine)
+        except EchokeepError:
             # The runner has logged it. A daily job should not wait a day for a passing fault.
             self._failed.add(job.name)

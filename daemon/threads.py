@@ -7,34 +7,44 @@ from collections.abc import Callable
 import structlog
 
 from echokeep.errors import explain
+from echokeep.memory.propose import clean
 
 log = structlog.get_logger()
 
 # A loop calls its argument each time round, to show that it makes progress.
 Loop = Callable[[Callable[[], None]], None]
-_LONGEST_PAUSE = 10
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 10
+_STEADY_SECONDS = 60
 
 
 class Supervised:
     def __init__(self, name: str, loop: Loop, stopping: threading.Event) -> None:
         self.name = name
-        self.last_beat = time.monotonic()
         self.error: str | None = None
+        self._last_beat = time.monotonic()
+        self._beats = 0
         self._loop, self._stopping = loop, stopping
         self.thread = threading.Thread(target=self._supervise, name=name, daemon=True)
 
     def _beat(self) -> None:
-        self.last_beat, self.error = time.monotonic(), None
+        self._last_beat = time.monotonic()
+        self._beats += 1
+        # Only a whole round shows recovery: a loop that fails each time gets as far as its first beat.
+        if self._beats > 1:
+            self.error = None
 
     def _supervise(self) -> None:
-        pause = 0.1
+        pause = _FIRST_PAUSE
         while not self._stopping.is_set():
-            started = time.monotonic()
+            started = self._last_beat = time.monotonic()
+            self._beats = 0
             try:
                 self._loop(self._beat)
+                if not self._stopping.is_set():
+                    raise RuntimeError("its loop ended")
             except BaseException as error:
                 problem = explain(error)
-                self.error = str(problem)
+                self.error = clean(str(problem))
                 log.error(
                     "thread.restarted",
                     thread=self.name,
@@ -42,12 +52,10 @@ class Supervised:
                     error=self.error,
                     exc_info=problem.code == "INTERNAL_ERROR",
                 )
-            pause = 0.1 if time.monotonic() - started > 60 else min(pause * 2, _LONGEST_PAUSE)
+            pause = _FIRST_PAUSE if time.monotonic() - started > _STEADY_SECONDS else min(pause * 2, _LONGEST_PAUSE)
             self._stopping.wait(pause)
 
-    def problem(self, patience: float) -> str | None:
-        if self.error:
-            return f"the {self.name} is failing: {self.error}"
-        if not self.thread.is_alive() or time.monotonic() - self.last_beat > patience:
-            return f"the {self.name} makes no progress"
-        return None
+    def is_stuck(self, patience: float) -> bool:
+        """Nothing but a new process cures this: Python cannot end a thread."""
+        started = self.thread.ident is not None
+        return started and (not self.thread.is_alive() or time.monotonic() - self._last_beat > patience)

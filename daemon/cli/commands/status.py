@@ -103,7 +103,7 @@ def doctor(
     """Say what is wrong and how to fix it. Exits 1 if there is an error."""
     reply: Reply = {}
     if fix:
-        from daemon.repair import repair  # type: ignore[import-not-found, import-untyped, unused-ignore]
+        from daemon.repair import repair
 
         reply["fixed"] = repair(Home.from_environment())
     reply |= _examine()
