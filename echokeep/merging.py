@@ -88,6 +88,7 @@ def merge(ctx: Context, source: Source, target: Project, *, apply: bool) -> Tall
         tally = Tally(sum(member.placed for member in ours) - merged, merged)
         if not apply:
             return tally
+        merging.leave_behind(db, source.id)
         merging.carry_places(db, source.id, target.id, twins)
         _fold(ctx, db, twins, target)
         merging.carry_rows(db, source.id, target.id, old_root=source.path, new_root=target.path)

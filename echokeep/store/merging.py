@@ -11,7 +11,14 @@ from echokeep.store.db import EACH, Db, each
 # Starts the name of a place that stands for a file of a project that was merged away.
 CARRIED = "merged:"
 # Tables whose rows are not simply relabelled. The audit trail is append-only; its readers follow `merged` events.
-_SPECIAL = {"audit", "files", "findings", "observations", "places", "placements", "verdicts", "worktrees"}
+_SPECIAL = {"audit", "places", "placements", "verdicts"}
+# What the source leaves behind: how its own files were last read, and its standing with a team or in `~/.beetl`.
+# Carrying a share over would send the target's entries to a server that nobody chose for them.
+_LEFT_BEHIND = {
+    *("files", "findings", "observations", "worktrees"),
+    *("beetl_mirrors", "beetl_sessions", "levelset_reports", "levelset_signals"),
+    *("team_keys", "team_links", "team_outbox", "team_shares", "team_versions"),
+}
 
 
 class Member(NamedTuple):
@@ -49,6 +56,12 @@ def members(db: Db, project_id: int) -> list[Member]:
 def _tables_with(db: Db, column: str) -> set[str]:
     query = "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = ?"
     return set(db.column(query, (column,))) - _SPECIAL
+
+
+def leave_behind(db: Db, source: int) -> None:
+    """Call first, so that a team is not told of the source's twins being deleted."""
+    for table in _tables_with(db, "project_id") & _LEFT_BEHIND:
+        db.execute(f'DELETE FROM "{table}" WHERE project_id = ?', (source,))
 
 
 def carry_places(db: Db, source: int, target: int, twins: list[Twins]) -> None:
@@ -143,7 +156,7 @@ def carry_rows(db: Db, source: int, target: int, *, old_root: Path, new_root: Pa
     for table in relabelled:
         # Where both have a row under one key, the target's stands.
         db.execute(f'UPDATE OR IGNORE "{table}" SET project_id = ?2 WHERE project_id = ?1', both)
-    for table in relabelled | {"files", "findings", "observations", "verdicts", "worktrees"}:
+    for table in relabelled | {"verdicts"}:
         db.execute(f'DELETE FROM "{table}" WHERE project_id = ?', (source,))
     db.execute("UPDATE projects SET hooks = hooks AND (SELECT hooks FROM projects WHERE id = ?1) WHERE id = ?2", both)
     db.execute("DELETE FROM projects WHERE id = ?", (source,))
