@@ -1,0 +1,46 @@
+"""What a harness is told to run, and knowing it again in a config file."""
+
+import os
+import shlex
+from itertools import pairwise
+
+from daemon.executable import command_line
+
+# Everything that moves a folder of `Home`. An editor or a service does not see the shell's environment.
+HOME_VARIABLES = (
+    "ECHOKEEP_HOME",
+    "CLAUDE_CONFIG_DIR",
+    "BEETL_HOME",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "XDG_STATE_HOME",
+)
+_PROGRAMS = ("echokeep", "echokeep_launcher.py")
+
+
+def carried_environment() -> dict[str, str]:
+    return {
+        name: os.path.abspath(os.path.expanduser(os.environ[name])) for name in HOME_VARIABLES if os.environ.get(name)
+    }
+
+
+def hook_command(event: str) -> str:
+    """A line for the shell."""
+    variables = [f"{name}={value}" for name, value in carried_environment().items()]
+    program = command_line()
+    line = shlex.join([*(["env", *variables] if variables else []), *program, "hook", event])
+    # Python exits 2 on a script that is gone, which would block every prompt; the shell's own 1 does not.
+    return f"test -f {shlex.quote(program[-1])} && {line}" if len(program) > 1 else line
+
+
+def runs(words: list[object], command: str) -> bool:
+    """Whether these words run that command of any installation of echokeep."""
+    return any(os.path.basename(str(program)) in _PROGRAMS and word == command for program, word in pairwise(words))
+
+
+def is_hook_command(line: object) -> bool:
+    """False for a line that goes on after our hook: someone has made that one their own."""
+    try:
+        return isinstance(line, str) and runs([*shlex.split(line)[-3:-1]], "hook")
+    except ValueError:
+        return False
