@@ -11,7 +11,7 @@ import structlog
 from echokeep.context import Context
 from echokeep.errors import EchokeepError
 from echokeep.memory.states import restate
-from echokeep.store import audit, entries, merging, projects
+from echokeep.store import audit, entries, merging, projects, team_shares
 from echokeep.store.db import Db
 from echokeep.store.merging import Member, Twins
 from echokeep.store.projects import Project
@@ -81,6 +81,7 @@ def find_twins(source: list[Member], target: list[Member], *, was_moved: bool) -
 def merge(ctx: Context, source: Source, target: Project, *, apply: bool) -> Tally:
     """Both projects' files are indexed already. It is one transaction, so a crash leaves both as they were."""
     with ctx.store.write() if apply else ctx.store.read() as db:
+        _refuse_shared(db, source)
         ours, theirs = merging.members(db, source.id), merging.members(db, target.id)
         was_moved = not source.path.is_dir() or source.path.samefile(target.path)
         twins = find_twins(ours, theirs, was_moved=was_moved)
@@ -104,6 +105,18 @@ def merge(ctx: Context, source: Source, target: Project, *, apply: bool) -> Tall
     ctx.embedder.unload()
     log.info("project.merged", source=str(source.path), target=str(target.path), **tally._asdict())
     return tally
+
+
+def _refuse_shared(db: Db, source: Source) -> None:
+    """A share does not carry over, and must not end without anyone being told."""
+    share = team_shares.get(db, source.id)
+    if share and share.enabled and projects.by_id(db, source.id):
+        raise EchokeepError(
+            "MERGE_SOURCE_SHARED",
+            f"the project is shared with a team as `{share.name}`",
+            fix="Run `echokeep team disable --project` with its path, merge, then enable the target under that name.",
+            path=source.path,
+        )
 
 
 def _fold(ctx: Context, db: Db, twins: list[Twins], target: Project) -> None:

@@ -8,7 +8,7 @@ from echokeep.memory.ingest import ingest
 from echokeep.memory.model import Draft, Place
 from echokeep.memory.propose import propose
 from echokeep.memory.states import restate
-from echokeep.store import ageing, audit, files, links, verdicts, views
+from echokeep.store import ageing, audit, files, links, team_shares, verdicts, views
 from tests.support import append, echoes, entry, write
 
 
@@ -234,6 +234,21 @@ def test_a_removed_source_and_one_that_is_now_a_link(call, project, old, fill, l
     old.symlink_to(project)
     assert merge() == (0, 1)
     assert listed()["A"]["id"] == before["id"]
+
+
+def test_a_share_neither_ends_unnoticed_nor_passes_to_the_target(app, project, old, fill, merge):
+    fill(old, entry("A"))
+    fill(project, entry("A"), entry("Never shared"))
+    source = projects.require(app, old).id
+    with app.store.write() as db:
+        team_shares.start(db, source, "app", "remote")
+    with pytest.raises(EchokeepError, match="shared with a team as `app`"):
+        merge()
+    with app.store.write() as db:
+        team_shares.set_enabled(db, source, on=False)
+    assert merge() == (0, 1)
+    with app.store.read() as db:
+        assert db.rows("SELECT project_id FROM team_shares UNION SELECT project_id FROM team_outbox") == []
 
 
 def test_wrong_paths_are_refused(call, project, old, fill):
