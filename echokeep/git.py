@@ -12,6 +12,8 @@ def git(root: Path, *arguments: str, stdin: bytes | None = None, timeout: float 
     # Inside a git hook these point at the caller's repository, not at `root`.
     inherited = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
     environment = {name: value for name, value in os.environ.items() if name not in inherited}
+    # In a partial clone a read would fetch missing objects, through a command that the checkout names.
+    environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_TERMINAL_PROMPT": "0"}
     try:
         done = subprocess.run(
             ["git", "--no-optional-locks", *_NO_PROJECT_CODE, "-C", root, *arguments],

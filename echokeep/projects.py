@@ -8,7 +8,7 @@ import structlog
 from echokeep.checkouts import enclosing_root, linked_worktrees, main_checkout
 from echokeep.context import Context
 from echokeep.errors import EchokeepError
-from echokeep.store import files, findings, projects, queue
+from echokeep.store import files, findings, meta, projects, queue
 from echokeep.store.projects import Project
 
 log = structlog.get_logger()
@@ -35,17 +35,24 @@ def require(ctx: Context, start: Path | str) -> Project:
 def ensure(ctx: Context, start: Path | str) -> Project:
     """The project around a folder, registered if need be. For commands whose purpose is to use it."""
     folder = Path(start).resolve()
-    return find(ctx, folder) or add(ctx, enclosing_root(folder) or folder)
+    return find(ctx, folder) or add(ctx, enclosing_root(folder) or folder, chosen=False)
 
 
-def add(ctx: Context, path: Path | str) -> Project:
-    """Register a folder. A linked worktree registers its main checkout. Harmless twice."""
+def add(ctx: Context, path: Path | str, *, chosen: bool = True) -> Project:
+    """Register a folder. A linked worktree registers its main checkout. Harmless twice.
+
+    A project that is only registered in passing is not `chosen`: a flag in its files cannot opt it in to anything.
+    """
     root = Path(path).resolve()
     if not root.is_dir():
         raise EchokeepError("PROJECT_MISSING", "no such folder", fix="Check the path.", path=root)
     root = main_checkout(root)
     with ctx.store.write() as db:
         if project := projects.by_checkout(db, root):
+            if chosen and meta.get(db, f"unchosen:{project.id}"):
+                meta.put(db, f"unchosen:{project.id}", None)
+                files.invalidate(db, project.id)
+                db.after_commit(ctx.replan_watches)
             return project
         if projects.count(db) >= ctx.settings.limits.projects:
             raise EchokeepError(
@@ -55,6 +62,7 @@ def add(ctx: Context, path: Path | str) -> Project:
                 path=root,
             )
         project_id = projects.add(db, root, root.stat().st_dev)
+        meta.put(db, f"unchosen:{project_id}", None if chosen else "1")
         projects.set_worktrees(db, project_id, linked_worktrees(root))
         db.after_commit(ctx.replan_watches)
         db.after_commit(lambda: log.info("project.added", project=str(root)))

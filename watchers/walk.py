@@ -22,7 +22,8 @@ class Step(NamedTuple):
 
 @cache
 def _matcher(part: str) -> Callable[[str], object]:
-    return re.compile(fnmatch.translate(part), re.IGNORECASE).match
+    # A leading slash, which no pattern's part can hold, marks a name to be taken exactly.
+    return part[1:].__eq__ if part[0] == "/" else re.compile(fnmatch.translate(part), re.IGNORECASE).match
 
 
 @cache
@@ -60,7 +61,7 @@ def walk(targets: list[Target], project_id: int, enter: Callable[[str, set[Step]
             root, parts = target.root, tuple(pattern.split("/"))
             # A root that is not there yet is awaited from the nearest folder that is.
             while not os.path.isdir(root):
-                root, parts = root.parent, (re.sub(r"([*?[])", r"[\1]", root.name), *parts)
+                root, parts = root.parent, ("/" + root.name, *parts)
             roots[str(root)].update(_steps(parts, target.kind))
     found = Walk()
     waiting = list(roots.items())

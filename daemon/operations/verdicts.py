@@ -12,6 +12,7 @@ from echokeep.memory import verdicts as rules
 from echokeep.memory.model import Entry, LinkKind, VerdictKind
 from echokeep.memory.propose import clean
 from echokeep.store import links, verdicts, views
+from echokeep.team.conflicts import LostVersion, lost_versions
 
 ConfirmedBy = Literal["terminal", "--yes"]
 
@@ -89,6 +90,7 @@ class Pair:
 @dataclass
 class Conflicts:
     conflicts: list[Pair]
+    lost_versions: list[LostVersion]  # edits that lost to a teammate's
 
 
 @operation("conflicts")
@@ -97,7 +99,7 @@ def conflicts(app: App, *, project: str) -> Conflicts:
     with app.store.read() as db:
         pairs = links.open_contradictions(db, project_ids)
         entries = views.load(db, [pk for pair in pairs for pk in pair])
-        return Conflicts([Pair(entries[a], entries[b]) for a, b in pairs])
+        return Conflicts([Pair(entries[a], entries[b]) for a, b in pairs], lost_versions(db, project_ids))
 
 
 @dataclass(kw_only=True)

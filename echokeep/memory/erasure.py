@@ -8,6 +8,7 @@ from echokeep.memory.redaction import redact
 from echokeep.store import meta, texts
 from echokeep.store.db import Db
 from echokeep.store.texts import Text
+from echokeep.upkeep.purge import purge_backups
 
 _PENDING = "scrub_pending"
 
@@ -31,12 +32,12 @@ def scrub_after_commit(ctx: Context, db: Db) -> None:
 
 
 def scrub_if_pending(ctx: Context) -> bool:
-    """Purge deleted words from the keyword index and old pages from the WAL. False if that must wait."""
+    """Purge deleted words from the keyword index, the backups and the WAL. False if that must wait."""
     with ctx.store.write() as db:
         if not meta.get(db, _PENDING):
             return True
         texts.optimize(db)
-    if not ctx.store.empty_wal():
+    if not (purge_backups(ctx.store) & ctx.store.empty_wal()):
         return False
     with ctx.store.write() as db:
         meta.put(db, _PENDING, None)

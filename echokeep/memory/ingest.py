@@ -10,8 +10,9 @@ from echokeep.memory import erasure
 from echokeep.memory.identity import Known, Matching
 from echokeep.memory.model import Place, Proposal, Rank
 from echokeep.memory.states import restate
-from echokeep.store import audit, entries, files, links, placements, queue, texts, verdicts
+from echokeep.store import audit, entries, files, links, merging, placements, queue, texts, verdicts
 from echokeep.store.db import Db
+from echokeep.team.privacy import withdraw_private
 
 log = structlog.get_logger()
 
@@ -50,7 +51,7 @@ def ingest(
 
     edits = [(known, proposal) for proposal, known in matching.pairs if _is_edit(known, proposal, place.rank)]
     edited = [known.pk for known, _ in edits]
-    must_scrub = bool(private and erasure.exposed(texts.load(db, edited), private))
+    exposed = erasure.exposed(texts.load(db, edited), private) if private else []
     _edit(ctx, db, place, edits)
     added = _add(ctx, db, place, list(matching.unmatched.values()))
     moved = [
@@ -66,6 +67,7 @@ def ingest(
     _let_go(ctx, db, place, place_id, gone)
 
     attached = [known.pk for _, known in matching.pairs if known.line is None]
+    merging.release(db, attached)
     judged = verdicts.judged_hashes(db, place.project_id) if added else set()
     touched = {*edited, *attached, *gone}
     touched.update(pk for pk, proposal in added if place.rank == Rank.ARCHIVE or proposal.hash in judged)
@@ -74,15 +76,19 @@ def ingest(
         touched |= links.rewrite_written(db, place.project_id, declaring, at=ctx.timestamp())
     restate(ctx, db, touched)
 
-    if private and (
-        hidden := erasure.exposed(texts.load(db, placements.missing_from(db, place.project_id, place.path)), private)
-    ):
-        texts.blank(db, hidden)
-        must_scrub = True
-    if must_scrub:
-        erasure.scrub_after_commit(ctx, db)
+    if private:
+        _erase_private(ctx, db, place, private, exposed)
     log.debug("entries.matched", path=place.path, kept=len(matching.pairs), attached=len(attached), new=len(added))
     return Ingested(len(added), len(edits), len(gone), unsettled=len(lost) > len(gone))
+
+
+def _erase_private(ctx: Context, db: Db, place: Place, private: Sequence[str], edited: list[int]) -> None:
+    """`edited` held private text until just now; entries that went into a block whole hold it still."""
+    hidden = erasure.exposed(texts.load(db, placements.missing_from(db, place.project_id, place.path)), private)
+    texts.blank(db, hidden)
+    withdraw_private(ctx, db, place, private, edited)
+    if hidden or edited:
+        erasure.scrub_after_commit(ctx, db)
 
 
 def _is_edit(known: Known, proposal: Proposal, rank: Rank) -> bool:

@@ -52,12 +52,14 @@ def judge(
 class Forgotten:
     ids: list[str]
     files: list[str]
-    backups: list[str]
+    backups: list[str]  # copies of the store that still hold it
+    purged_backups: list[str]
     erased: bool  # False while a reader keeps old pages alive; the recovery job then finishes
 
 
 def forget(ctx: Context, key: Key, *, person: str, confirmed_by: str) -> Forgotten:
     """Erase the text from every project, and never index it again."""
+    held = [file for file in _copies_of_store(ctx) if _may_hold(file, key)]
     with ctx.store.write() as db:
         copies = views.by_hash(db, key.hash, None)
         pks = [copy.pk for copy in copies]
@@ -71,8 +73,10 @@ def forget(ctx: Context, key: Key, *, person: str, confirmed_by: str) -> Forgott
         audit.record(db, changes, at=ctx.timestamp())
         restate(ctx, db, neighbours, actor=person)
         erasure.scrub_after_commit(ctx, db)
-    backups = [str(file) for file in _copies_of_store(ctx) if _may_hold(file, key)]
-    return Forgotten([copy.id for copy in copies], files, backups, erasure.scrub_if_pending(ctx))
+    erased = erasure.scrub_if_pending(ctx)
+    backups = [str(file) for file in held if _may_hold(file, key)]
+    purged = [str(file) for file in held if str(file) not in backups]
+    return Forgotten([copy.id for copy in copies], files, backups, purged, erased)
 
 
 def _copies_of_store(ctx: Context) -> list[Path]:

@@ -36,13 +36,19 @@ def record(db: Db, changes: Iterable[Change], *, at: str) -> None:
 
 
 _EVENTS = "SELECT at, subject, action, old, new, actor, note FROM audit"
+# A name, and the names that `project merge` has folded into it.
+_NAMES = (
+    "WITH RECURSIVE names(name) AS (SELECT ? UNION SELECT old FROM names JOIN audit ON subject = name"
+    " WHERE action = 'merged')"
+)
 
 
 def history(db: Db, subject: str) -> list[Event]:
-    return [Event(*row) for row in db.rows(f"{_EVENTS} WHERE subject = ? ORDER BY id", (subject,))]
+    return [Event(*row) for row in db.rows(f"{_NAMES} {_EVENTS} WHERE subject IN names ORDER BY id", (subject,))]
 
 
 def latest(db: Db, project_id: int, *, limit: int) -> list[Event]:
     """A project's newest events, oldest first."""
-    rows = db.rows(f"{_EVENTS} WHERE project_id = ? ORDER BY id DESC LIMIT ?", (project_id, limit))
+    mine = "project_id IN (SELECT CAST(substr(name, length('project:') + 1) AS INTEGER) FROM names)"
+    rows = db.rows(f"{_NAMES} {_EVENTS} WHERE {mine} ORDER BY id DESC LIMIT ?", (f"project:{project_id}", limit))
     return [Event(*row) for row in reversed(rows)]

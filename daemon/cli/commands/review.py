@@ -20,11 +20,15 @@ def _print_conflicts(reply: Reply) -> None:
         say(f"{pair['a']['id']}  {pair['a']['title']}\n  contradicts {pair['b']['id']}  {pair['b']['title']}")
     if not reply["conflicts"]:
         say("No open contradictions.")
+    for lost in reply["lost_versions"]:
+        say(f"\n{lost['id']}  {lost['title']}", bold=True)
+        say(f"  This version by {lost['author'] or 'a teammate'} lost at {lost['at']}: {lost['reason']}\n")
+        say(lost["content"])
 
 
 @command(app, "conflicts", CURATE)
 def conflicts(project: ProjectOption = None) -> None:
-    """List open contradictions. A verdict on either side settles one."""
+    """List open contradictions, and edits that lost to a teammate's."""
     emit(call("conflicts", project=where(project)), _print_conflicts)
 
 

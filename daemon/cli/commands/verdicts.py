@@ -78,6 +78,8 @@ def _print_forgotten(reply: Reply) -> None:
     say(f"Forgot {', '.join(reply['ids'])}. The text will not be indexed again.")
     if not reply["erased"]:
         say("Another program is reading the store; the last traces go at the next recovery job.")
+    for backup in reply["purged_backups"]:
+        say(f"Erased from the backup {backup} too.")
     if holders := [*reply["files"], *reply["backups"]]:
         say("These still hold it, as may git history and exports:")
         for path in holders:
