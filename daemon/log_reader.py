@@ -45,8 +45,8 @@ def _inode(file: BinaryIO) -> int:
 class LogReader:
     """Holds the newest file open, so that it is read to its end even after rotation has renamed or deleted it."""
 
-    def __init__(self, log: Path) -> None:
-        self._log = log
+    def __init__(self, log: Path, *, following: bool) -> None:
+        self._log, self._following = log, following
         self._file: BinaryIO | None = None
 
     def _listing(self) -> list[tuple[Path, int]]:
@@ -72,7 +72,7 @@ class LogReader:
 
     def _lines(self, file: BinaryIO) -> list[bytes]:
         data = file.read()
-        if file is self._file:
+        if self._following and file is self._file:
             # The rest of a line that is being written comes with the next read.
             whole = data.rfind(b"\n") + 1
             file.seek(whole - len(data), os.SEEK_CUR)

@@ -32,8 +32,9 @@ class JobRunner:
                 del self._started[job.name]
         if figures is None:
             raise EchokeepError("DAEMON_STOPPED", f"the job {job.name} was cut short by a stop", fix="Run it again.")
-        logged = {name: value for name, value in figures.items() if not isinstance(value, list | dict)}
-        logged |= {"job": job.name, "duration_ms": round((time.monotonic() - started) * 1000, 1), "dry_run": dry_run}
+        logged: dict[str, object] = {"job": job.name, "dry_run": dry_run}
+        logged |= {name: value for name, value in figures.items() if not isinstance(value, list | dict)}
+        logged["duration_ms"] = round((time.monotonic() - started) * 1000, 1)
         if routine and not figures.get("changed"):
             log.debug("job.finished", **logged)
         else:

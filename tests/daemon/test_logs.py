@@ -29,7 +29,7 @@ def home(sandbox):
 
 @pytest.fixture
 def reader(home):
-    with closing(LogReader(home.log)) as opened:
+    with closing(LogReader(home.log, following=True)) as opened:
         yield opened
 
 

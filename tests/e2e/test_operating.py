@@ -56,7 +56,8 @@ def test_logs_need_no_daemon_store_or_settings(sandbox):
         {"timestamp": "2026-06-01T12:00:00.5Z", "level": level, "event": "a.b", "n": n, "error": "two\nlines \x1b[2J"}
         for n, level in enumerate(("error", "error", "info"))
     ]
-    write(sandbox.home.log, "".join(json.dumps(event) + "\n" for event in events))
+    write(sandbox.home.log, "\n".join(map(json.dumps, events)))
+    assert sandbox.json("logs")["events"] == events
     printed = sandbox.run("logs", "-n", "1", "--level", "WARNING").stdout
     assert printed == '2026-06-01T12:00:00Z error   a.b n=1 error="two\\nlines \\u001b[2J"\n'
 
@@ -92,6 +93,20 @@ def test_doctor_reports_a_damaged_store_and_fix_repairs_it(sandbox, project):
         str(sandbox.home.store),
     )
     assert sandbox.json("doctor", "--fix")["fixed"]
+
+
+def test_merge_changes_nothing_until_it_is_confirmed(sandbox, project):
+    write(echoes(project), entry("One"))
+    sandbox.start(project)
+    [before] = wait_until(lambda: sandbox.ask("list", project=project)["entries"])
+    new = project.rename(sandbox.root / "new")
+    merge = ("project", "merge", project, new)
+    assert not sandbox.json(*merge, "--dry-run", cwd=new)["applied"]
+    assert sandbox.json(*merge, cwd=new, code=1)["error"]["code"] == "CONFIRMATION_NEEDED"
+    assert str(project) in [item["path"] for item in sandbox.ask("project.list")["projects"]]
+    assert sandbox.json(*merge, "--yes", cwd=new)["applied"]
+    assert [item["path"] for item in sandbox.ask("project.list")["projects"]] == [str(new)]
+    assert [item["title"] for item in sandbox.ask("list", project=new)["entries"]] == [before["title"]]
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")

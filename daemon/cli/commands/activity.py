@@ -63,7 +63,7 @@ def _print_trail(reply: Reply) -> None:
 
 @command(app, "audit", OPERATE)
 def audit(
-    entry_id: Annotated[str | None, typer.Argument(metavar="[ID]", help="One entry; by default all.")] = None,
+    entry_id: Annotated[str | None, typer.Argument(metavar="ID", help="One entry; by default all.")] = None,
     project: ProjectOption = None,
     scope: ScopeOption = None,
     limit: Annotated[int, typer.Option(help="How many of the newest events to show.")] = 50,

@@ -1,6 +1,7 @@
 """logs."""
 
 import json
+import re
 import sys
 import time
 from contextlib import closing
@@ -29,7 +30,7 @@ def _field(value: object) -> str:
 def _print_event(event: Event) -> None:
     apart = ("timestamp", "level", "event", "exception")
     fields = (f"{key}={_field(value)}" for key, value in event.items() if key not in apart and value is not None)
-    stamp = event["timestamp"] and f"{event['timestamp'][:19]}Z"
+    stamp = re.sub(r"\.\d+", "", event["timestamp"])
     line = printable(" ".join((f"{stamp:<20} {event['level']:<7} {event['event']}", *fields)))
     colour = _COLOURS.get(event["level"]) if sys.stdout.isatty() else None
     print(f"\033[{colour}m{line}\033[0m" if colour else line)
@@ -69,7 +70,7 @@ def logs(
     """Show the newest events of the log, oldest first."""
     log = Home.from_environment().log
     wanted = Wanted(level, tuple(name.lower() for name in event or ()), _project_around(project) if project else None)
-    with closing(LogReader(log)) as reader:
+    with closing(LogReader(log, following=follow)) as reader:
         events = reader.latest(wanted, lines)
         if not follow:
             emit({"path": str(log), "events": events}, _print_events)
