@@ -1,6 +1,5 @@
 """Installing, removing and inspecting the user service."""
 
-import os
 import shutil
 import sys
 from dataclasses import dataclass
@@ -11,19 +10,10 @@ from daemon.protocol import connect
 from daemon.service.launch_agent import Launchd
 from daemon.service.platform import Platform
 from daemon.service.systemd_unit import Systemd
+from daemon.setup.launch import carried_environment
 from echokeep.errors import EchokeepError
 from echokeep.files import write_atomic
 from echokeep.home import Home
-
-# Everything that moves a folder of `Home`. A service does not see the shell's environment.
-_CARRIED_OVER = (
-    "ECHOKEEP_HOME",
-    "CLAUDE_CONFIG_DIR",
-    "BEETL_HOME",
-    "XDG_CONFIG_HOME",
-    "XDG_DATA_HOME",
-    "XDG_STATE_HOME",
-)
 
 
 @dataclass
@@ -45,9 +35,7 @@ def choose(name: str | None = None) -> Platform:
 
 def service_text(platform: Platform) -> str:
     command = [*command_line(), "run"]
-    environment = {
-        name: os.path.abspath(os.path.expanduser(os.environ[name])) for name in _CARRIED_OVER if os.environ.get(name)
-    }
+    environment = carried_environment()
     for word in (*command, *environment.values()):
         if any(letter < " " or "\ud800" <= letter <= "\udfff" for letter in word):
             raise EchokeepError(
