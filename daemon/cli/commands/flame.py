@@ -1,0 +1,121 @@
+"""flame declare, outcome, score, stats and protocol."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from daemon.cli.frame import AGENTS, ProjectOption, Reply, call, command, group, where
+from daemon.cli.output import emit, say, table
+from echokeep.errors import usage_error
+from echokeep.files import decode
+
+app = typer.Typer()
+flame_commands = group(app, "flame", AGENTS, "Inner Flame: assumptions before a task, a scored self-review after it.")
+
+Team = Annotated[str, typer.Option("--team", envvar="ECHOKEEP_TEAM", help="The team's name.")]
+_TASK = typer.Option("--task", metavar="ID", envvar="ECHOKEEP_TASK", help="The task's id.")
+RoleOption = Annotated[str | None, typer.Option(help="worker, fixer, reviewer, researcher, forger or aggregator.")]
+# More than the operation takes, so that it is the one to refuse.
+_MAX_STDIN_BYTES = 2**20
+_FIGURES = ("scores", "tasks", "ok", "mean", "passed", "partial", "failed")
+
+
+def _print_declared(reply: Reply) -> None:
+    say(f"Task {reply['task']} may write. Its assumptions:")
+    for one in reply["assumptions"]:
+        say(f"{one['number']}. {one['assumption']}")
+    if reply["warning"]:
+        say(f"\n{reply['warning']}")
+
+
+@command(flame_commands, "declare")
+def declare(team: Team, task: Annotated[str, _TASK], project: ProjectOption = None) -> None:
+    """Declare a task's assumptions, as a YAML list on stdin, so that it may write."""
+    if sys.stdin.isatty():
+        raise usage_error("the assumptions come on stdin", fix="Pipe in a YAML list; see `echokeep flame protocol`.")
+    data = sys.stdin.buffer.read(_MAX_STDIN_BYTES)
+    text = decode(data, Path("stdin"))
+    emit(call("flame.declare", project=where(project), team=team, task=task, assumptions=text), _print_declared)
+
+
+def _print_outcomes(reply: Reply) -> None:
+    if reply["assumptions"] or not reply["completed"]:
+        rows = ((one["number"], one["outcome"], one["assumption"], one["note"]) for one in reply["assumptions"])
+        table(("N", "Outcome", "Assumption", "Note"), rows, empty="The task has declared no assumptions.")
+    if reply["completed"]:
+        say(f"The task is complete, and its assumptions are in {reply['path']}.")
+
+
+@command(flame_commands, "outcome")
+def outcome(
+    team: Team,
+    task: Annotated[str, _TASK],
+    number: Annotated[int | None, typer.Argument(help="The assumption's number; without it, list them.")] = None,
+    result: Annotated[str | None, typer.Argument(help="held, violated or unverified.")] = None,
+    note: Annotated[str | None, typer.Option(help="What you found.")] = None,
+    complete: Annotated[
+        bool, typer.Option("--complete", help="Write the assumptions to the echoes now, as the completion hook does.")
+    ] = False,
+    project: ProjectOption = None,
+) -> None:
+    """Record whether an assumption held."""
+    request = {"number": number, "outcome": result, "note": note, "complete": complete}
+    emit(call("flame.outcome", project=where(project), team=team, task=task, **request), _print_outcomes)
+
+
+@command(flame_commands, "score")
+def score(
+    report: Annotated[str, typer.Argument(help="A Markdown file with a summary, a self-review log and a seal.")],
+    team: Team,
+    task: Annotated[str | None, _TASK] = None,
+    criteria: Annotated[str | None, typer.Option(metavar="FILE", help="The acceptance criteria.")] = None,
+    role: RoleOption = None,
+    files_changed: Annotated[int | None, typer.Option(help="For the elegance rule; by default from git.")] = None,
+    lines_added: Annotated[int | None, typer.Option(help="For the elegance rule; by default from git.")] = None,
+    project: ProjectOption = None,
+) -> None:
+    """Check a report's evidence and give its completeness score. Exits 1 if it would block completion."""
+    reply = call(
+        "flame.score",
+        project=where(project),
+        report=where(report),
+        team=team,
+        task=task,
+        criteria=criteria and where(criteria),
+        role=role,
+        files_changed=files_changed,
+        lines_added=lines_added,
+    )
+    emit(reply, reply["text"])
+    if not reply["ok"]:
+        raise typer.Exit(1)
+
+
+def _print_stats(reply: Reply) -> None:
+    columns = ("team", *_FIGURES, "held", "violated", "unverified")
+    rows = ([team[key] for key in columns] for team in reply["teams"])
+    table([key.capitalize() for key in columns], rows, empty="Nothing has been declared or scored.")
+    if reply["periods"]:
+        say()
+        keys = ("period", *_FIGURES)
+        table([key.capitalize() for key in keys], ([period[key] for key in keys] for period in reply["periods"]))
+
+
+@command(flame_commands, "stats")
+def stats(
+    team: Annotated[str | None, typer.Option(help="Only this team.")] = None,
+    since: Annotated[str | None, typer.Option(metavar="DATE", help="Only from this day on.")] = None,
+    by: Annotated[Literal["day", "week", "month"], typer.Option(help="The length of a period.")] = "day",
+    project: ProjectOption = None,
+) -> None:
+    """Show the project's scores and outcomes by team, and its scores over time."""
+    emit(call("flame.stats", project=where(project), team=team, since=since, by=by), _print_stats)
+
+
+@command(flame_commands, "protocol")
+def protocol(role: RoleOption = None) -> None:
+    """Print the checklist and the report's format, for an agent's prompt."""
+    reply = call("flame.protocol", role=role)
+    emit(reply, reply["text"])

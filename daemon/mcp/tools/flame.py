@@ -1,0 +1,33 @@
+"""Inner Flame's tools."""
+
+from daemon.mcp.link import Reply, call
+
+
+def flame_declare(team: str, task: str, assumptions: list[dict[str, str]] | str) -> Reply:
+    """Declare what you assume, before a task's first write.
+
+    Give at least three, each with `assumption`, `basis` and `risk_if_wrong`, as a list or as YAML text.
+    `resembles` in the answer lists similar assumptions that were violated before: check those first.
+    """
+    return call("flame.declare", team=team, task=task, assumptions=assumptions)
+
+
+def flame_outcome(team: str, task: str, number: int, outcome: str, note: str | None = None) -> Reply:
+    """Record that a declared assumption is HELD, VIOLATED or UNVERIFIED, with a note on what you found.
+
+    Do this before you complete the task, which writes the assumptions to the project's memory.
+    """
+    return call("flame.outcome", team=team, task=task, number=number, outcome=outcome, note=note)
+
+
+def flame_score(
+    report: str, team: str, task: str | None = None, criteria: str | None = None, role: str | None = None
+) -> Reply:
+    """Score a report as completing the task will, and list what holds it back.
+
+    `report` and `criteria` are paths of Markdown files in the project.
+    """
+    return call("flame.score", report=report, team=team, task=task, criteria=criteria, role=role)
+
+
+TOOLS = (flame_declare, flame_outcome, flame_score)
