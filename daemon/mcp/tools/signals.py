@@ -1,0 +1,34 @@
+"""Signals between conversations."""
+
+import os
+
+from daemon.mcp.link import Reply, call
+
+
+def _named(name: str | None) -> str | None:
+    return name or os.environ.get("ECHOKEEP_AGENT")
+
+
+def signal_send(
+    type: str, subject: str, to: str = "all", sender: str | None = None, body: str = "", priority: str = "normal"
+) -> Reply:
+    """Send a signal to other conversations on this project.
+
+    `type` is ESCALATE (needs a higher tier), BLOCK (needs input), COLLISION (same files) or DISCOVERY. `to` is
+    conversation names with commas, a tier such as "tier 1", or "all". `sender` is your conversation's name.
+    `priority` is low, normal, high or urgent.
+    """
+    return call("signal.send", type=type, subject=subject, to=to, sender=_named(sender), body=body, priority=priority)
+
+
+def signal_list(to: str | None = None, include_closed: bool = False) -> Reply:
+    """List the open signals, urgent ones first. With `to`, only those that reach that conversation."""
+    return call("signal.list", to=to, closed=include_closed)
+
+
+def signal_ack(id: str, by: str | None = None) -> Reply:
+    """Acknowledge a signal that you have dealt with, which closes it for everyone. `by` is your conversation's name."""
+    return call("signal.ack", id=id, by=_named(by))
+
+
+TOOLS = (signal_send, signal_list, signal_ack)

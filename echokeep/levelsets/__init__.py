@@ -1,0 +1,1 @@
+"""Levelsets: agents' reports of their own state, the checkpoints merged from them, and the signals in between."""
