@@ -60,4 +60,5 @@ def standing(app: App, occasion: Occasion) -> Iterator[Notice]:
     yield Notice("levelset:due", f"A new levelset report is due: {reason}. Start it with `echokeep levelset new NAME`.")
 
 
-NOTICES = (open_signals, standing)
+# Signals that find no room are told at the next prompt; the rest has only the session's start.
+NOTICES = (standing, open_signals)
