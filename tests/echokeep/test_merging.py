@@ -119,7 +119,6 @@ def test_twins_add_their_counters_and_keep_the_older_id(call, project, old, fill
     assert (listed()["A"]["id"], listed()["A"]["access_count"]) == (ours["id"], 3)
 
 
-@pytest.mark.xfail(reason="the readers of the audit trail do not follow `merged` events yet")
 def test_the_history_of_both_sides_is_shown(app, call, project, old, fill, merge):
     ours, theirs = fill(project, entry("A"))["A"], fill(old, entry("A"))["A"]
     merge()
@@ -148,7 +147,6 @@ def test_another_text_under_one_name_is_an_edit_only_after_a_move(call, project,
     assert {found["content"] for found in after} == bodies and before["id"] in {found["id"] for found in after}
 
 
-@pytest.mark.xfail(reason="`ingest` does not call `merging.release` yet")
 def test_a_carried_entry_follows_the_file_that_it_turns_up_in(project, old, fill, listed, merge):
     before = fill(old, entry("Old"))["Old"]
     fill(project, entry("New"))
