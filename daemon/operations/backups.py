@@ -1,19 +1,22 @@
-"""Backing up the store."""
+"""Backing up, exporting and importing the store."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from daemon.app import App
 from daemon.dispatch import operation
+from echokeep import projects
 from echokeep.errors import EchokeepError
 from echokeep.store import backups
 
 
-def new_file(file: str) -> Path:
+def _new_file(file: str) -> Path:
     path = Path(file)
     if os.path.lexists(path):
         raise EchokeepError("FILE_EXISTS", "exists already; nothing was written", fix="Name a new file.", path=path)
+    if not path.parent.is_dir():
+        raise EchokeepError("IO_FAILED", "no such folder", fix="Make it, or name another.", path=path.parent)
     return path
 
 
@@ -26,7 +29,27 @@ class Written:
 @operation("backup")
 def back_up(app: App, *, file: str | None = None) -> Written:
     if file:
-        backups.copy(app.store.path, path := new_file(file))
+        backups.copy(app.store.path, path := _new_file(file))
     else:
         path = backups.take(app.store.path, "manual", now=app.clock())
     return Written(path, path.stat().st_size)
+
+
+@operation("export")
+def export(app: App, *, file: str, only: str | None = None) -> dict[str, object]:
+    """Everything, or the project around `only`."""
+    # Loaded on demand, since building the models of its lines would slow every start.
+    from echokeep.upkeep import exporting
+
+    lines = exporting.export(app, _new_file(file), only=projects.require(app, only).id if only else None)
+    return {"path": file, "lines": lines}
+
+
+@operation("import", catch_up=False)
+def import_file(app: App, *, file: str, into: str | None = None, dry_run: bool = False) -> dict[str, object]:
+    from echokeep.upkeep import importing
+
+    done = importing.import_file(app, Path(file), into=into, dry_run=dry_run, progress=app.progress)
+    if not dry_run:
+        app.catch_up()
+    return asdict(done)

@@ -2,6 +2,7 @@
 
 import sqlite3
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 
 from echokeep.errors import EchokeepError
@@ -11,6 +12,7 @@ from echokeep.store.db import Db, Store
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 
+@cache
 def revisions() -> list[str]:
     """Every revision of this release, oldest first. A migration's file name starts with its own."""
     return sorted(file.name.partition("_")[0] for file in (MIGRATIONS / "versions").glob("[0-9]*.py"))

@@ -34,15 +34,13 @@ def carry_projects(path: Path, db: Db) -> None:
             projects.set_hooks(db, projects.add(db, Path(folder), device), enabled=bool(hooks))
 
 
-def forget(db: Db, hashes: set[str]) -> list[int]:
-    """Add tombstones, and return the entries that they name."""
-    db.many("INSERT OR IGNORE INTO tombstones (hash) VALUES (?)", ((value,) for value in hashes))
-    return db.column("SELECT pk FROM entries WHERE hash IN (SELECT hash FROM tombstones)")
-
-
 def erase_forgotten(db: Db, hashes: set[str]) -> int:
-    doomed = forget(db, hashes)
+    """Add tombstones, and delete the entries that they name. Returns how many those were."""
+    db.many("INSERT OR IGNORE INTO tombstones (hash) VALUES (?)", ((value,) for value in hashes))
+    doomed = db.column("SELECT pk FROM entries WHERE hash IN (SELECT hash FROM tombstones)")
     entries.delete(db, doomed)
+    # A verdict's reason may quote the text.
+    db.execute("DELETE FROM verdicts WHERE hash IN (SELECT hash FROM tombstones)")
     return len(doomed)
 
 

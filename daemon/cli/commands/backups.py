@@ -1,13 +1,16 @@
-"""backup and restore."""
+"""backup, restore, export and import."""
 
+import shutil
+import sys
+import tempfile
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from daemon.cli.frame import OPERATE, Reply, call, command, where
-from daemon.cli.output import emit, say, table
+from daemon.cli.frame import OPERATE, DryRun, Reply, call, command, where
+from daemon.cli.output import emit, mode, note, say, table
 from echokeep.errors import usage_error
 from echokeep.home import Home
 
@@ -52,3 +55,53 @@ def restore(
     from daemon import repair
 
     emit(repair.restore(Home.from_environment(), Path(where(file)) if file else None), _print_restored)
+
+
+def _counted(reply: Reply) -> str:
+    return ", ".join(f"{kind}: {count}" for kind, count in reply["lines"].items()) or "nothing"
+
+
+@command(app, "export", OPERATE)
+def export(
+    file: Annotated[str | None, typer.Argument(help="A new file; by default standard output.")] = None,
+    project: Annotated[str | None, typer.Option(metavar="PATH", help="Only this project; by default all.")] = None,
+) -> None:
+    """Write entries with their ids, counters, verdicts, links and history as JSON lines."""
+    only = project and where(project)
+    if file and file != "-":
+        reply = call("export", file=where(file), only=only)
+        emit(reply, f"Exported to {reply['path']} ({_counted(reply)}).")
+        return
+    if mode.json:
+        raise usage_error("with --json the export needs a file", fix="Name one, or leave out --json.")
+    # Beside the store: the daemon may have a /tmp of its own.
+    home = Home.from_environment()
+    home.create()
+    with (
+        tempfile.TemporaryDirectory(prefix=".export-", dir=home.data_dir) as folder,
+        open(call("export", file=f"{folder}/export", only=only)["path"], "rb") as lines,
+    ):
+        shutil.copyfileobj(lines, sys.stdout.buffer)
+
+
+def _print_imported(reply: Reply) -> None:
+    if reply["dry_run"]:
+        say(f"The file can be imported ({_counted(reply)}).")
+    else:
+        say(f"Added {reply['added']} entries; {reply['matched']} were here already ({_counted(reply)}).")
+    if reply["forgotten"] or reply["erased"]:
+        say(f"Forgotten entries: {reply['forgotten']} left out, {reply['erased']} erased from this store.")
+    for path in reply["missing_projects"]:
+        note(f"{path} is not here. If it has moved, run `echokeep project merge OLD NEW` after the import.")
+
+
+@command(app, "import", OPERATE)
+def import_file(
+    file: Annotated[str, typer.Argument(help="A file that `export` wrote.")],
+    project: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Put the export's one project here; by default where it was.")
+    ] = None,
+    dry_run: DryRun = False,
+) -> None:
+    """Merge an export into the store. Nothing is doubled, and no echo file is written."""
+    emit(call("import", file=where(file), into=project and where(project), dry_run=dry_run), _print_imported)
