@@ -67,11 +67,6 @@ def compact(ctx: Context, project: Project, path: Path, *, dry_run: bool) -> Com
     """A failure is part of the result, so that one file never stops another."""
     result = Compacted(path)
     try:
-        if not dry_run and late_writes.waiting(ctx, path):
-            with role_lock(project.checkout_of(path), path.parent.name):
-                result.merged_bytes = late_writes.merge(ctx, path)
-            # The file is no longer quiet, and the store has yet to read it.
-            return result
         with ctx.store.read() as db:
             plan = _plan(ctx, db, project, result)
         if plan and not dry_run:
@@ -151,11 +146,11 @@ def _rewrite(ctx: Context, project: Project, result: Compacted) -> None:
             # Until a look finds nothing new: a writer may have had the displaced file open.
             while True:
                 ctx.stopping.wait(ctx.settings.watch.settle_seconds)
-                if late_writes.was_rewritten(ctx, path):
+                if late_writes.was_rewritten(ctx, backup):
                     result.merged_bytes += late_writes.put_back(ctx, path, backup, ours=plan.kept)
                     result.moved = []
                     raise _busy(path)
-                merged = late_writes.merge(ctx, path)
+                merged = late_writes.merge(ctx, backup)
                 result.merged_bytes += merged
                 if not merged or ctx.stopping.is_set() or time.monotonic() > deadline:
                     break
@@ -168,10 +163,8 @@ def _swap(ctx: Context, project: Project, result: Compacted, plan: _Plan) -> Pat
     path, archive = result.path, result.archive
     assert archive is not None
     archive.parent.mkdir(exist_ok=True)
-    # No source's pattern matches `.bak`, so the entries in it are not indexed a second time.
-    backup = next(
-        name for name in _numbered(archive.parent, ctx.today().isoformat(), ".md.bak") if not os.path.lexists(name)
-    )
+    names = _numbered(archive.parent, ctx.today().isoformat(), late_writes.SUFFIX)
+    backup = next(name for name in names if not os.path.lexists(name))
     late_writes.note(ctx, path, backup, plan.data)
     # The worker waits meanwhile, and so cannot mistake one of two equal entries for the other.
     with ctx.store.write() as db:

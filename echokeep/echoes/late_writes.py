@@ -7,18 +7,23 @@ from pathlib import Path
 from typing import NamedTuple
 
 from echokeep.context import Context
+from echokeep.echoes import layout
 from echokeep.echoes.splitting import newline_of
 from echokeep.echoes.swapping import exchange
 from echokeep.errors import EchokeepError
 from echokeep.files import read_bytes
 from echokeep.store import meta
-from echokeep.store.compaction import DISPLACED
+
+KIND = "displaced"
+# No echo pattern matches this, so the entries in a backup are not indexed a second time.
+SUFFIX = ".md.bak"
+BACKUPS = tuple(f"{folder}/*/archive/MEMORY-*{SUFFIX}" for folder in layout.ECHO_FOLDERS)
 
 
 class _Displaced(NamedTuple):
-    """A file that was swapped out, and the part of it that is accounted for."""
+    """Which file a backup was, and the part of it that is accounted for."""
 
-    path: str
+    name: str
     size: int
     sha256: str
     merging_from: int | None = None  # the size of the live file when a merge began
@@ -27,48 +32,45 @@ class _Displaced(NamedTuple):
         return sha256(data[: self.size]).hexdigest() == self.sha256
 
 
-def _read(ctx: Context, path: Path | str) -> bytes:
-    return read_bytes(Path(path), limit=ctx.settings.limits.file_bytes) or b""
+def _read(ctx: Context, path: Path) -> bytes:
+    return read_bytes(path, limit=ctx.settings.limits.file_bytes, within=layout.role_folder(path).parent) or b""
+
+
+def _put(ctx: Context, backup: Path, displaced: _Displaced) -> None:
+    with ctx.store.write() as db:
+        meta.put(db, f"{KIND}:{backup}", json.dumps(displaced))
+
+
+def _noted(ctx: Context, backup: Path) -> _Displaced | None:
+    with ctx.store.read() as db:
+        value = meta.get(db, f"{KIND}:{backup}")
+    return _Displaced(*json.loads(value)) if value else None
 
 
 def note(ctx: Context, file: Path, backup: Path, accounted: bytes) -> None:
     """Kept in the store, so that neither a crash nor a very slow writer goes unnoticed."""
-    _put(ctx, file, _Displaced(str(backup), len(accounted), sha256(accounted).hexdigest()))
+    _put(ctx, backup, _Displaced(file.name, len(accounted), sha256(accounted).hexdigest()))
 
 
-def _put(ctx: Context, file: Path, displaced: _Displaced) -> None:
-    with ctx.store.write() as db:
-        meta.put(db, f"{DISPLACED}{file}", json.dumps(displaced))
+def has_grown(ctx: Context, backup: Path) -> bool:
+    noted = _noted(ctx, backup)
+    return noted is not None and backup.is_file() and backup.stat().st_size > noted.size
 
 
-def _noted(ctx: Context, file: Path) -> _Displaced | None:
-    with ctx.store.read() as db:
-        value = meta.get(db, f"{DISPLACED}{file}")
-    return _Displaced(*json.loads(value)) if value else None
+def was_rewritten(ctx: Context, backup: Path) -> bool:
+    noted = _noted(ctx, backup)
+    return noted is not None and not noted.starts(_read(ctx, backup))
 
 
-def waiting(ctx: Context, file: Path) -> Path | None:
-    """The file's backup, if something was appended to it that has not been merged."""
-    noted = _noted(ctx, file)
-    if noted and os.path.isfile(noted.path) and os.path.getsize(noted.path) > noted.size:
-        return Path(noted.path) if noted.starts(_read(ctx, noted.path)) else None
-    return None
-
-
-def was_rewritten(ctx: Context, file: Path) -> bool:
-    noted = _noted(ctx, file)
-    return noted is not None and not noted.starts(_read(ctx, noted.path))
-
-
-def merge(ctx: Context, file: Path) -> int:
-    """Append to the file what was appended to its backup. Returns the bytes added."""
-    noted = _noted(ctx, file)
-    data = _read(ctx, noted.path) if noted else b""
+def merge(ctx: Context, backup: Path) -> int:
+    """Append to the live file what was appended to its backup, under the role lock. Returns the bytes added."""
+    noted, data = _noted(ctx, backup), _read(ctx, backup)
     if not noted or not noted.starts(data) or not (tail := data[noted.size :]):
         return 0
+    file = layout.role_folder(backup) / noted.name
     current = _read(ctx, file)
     if noted.merging_from is None:
-        _put(ctx, file, noted._replace(merging_from=len(current)))
+        _put(ctx, backup, noted._replace(merging_from=len(current)))
     # A writer may have renamed a copy that has it over the file, or a crash came just after the merge.
     if current.startswith(data) or (noted.merging_from is not None and tail in current[noted.merging_from :]):
         tail = b""
@@ -78,7 +80,7 @@ def merge(ctx: Context, file: Path) -> int:
         opened.write(tail)
         opened.flush()
         os.fsync(opened.fileno())
-    note(ctx, file, Path(noted.path), data)
+    note(ctx, file, backup, data)
     return len(tail)
 
 
@@ -93,4 +95,4 @@ def put_back(ctx: Context, file: Path, backup: Path, *, ours: bytes) -> int:
         )
     exchange(file, backup)
     note(ctx, file, backup, ours)
-    return merge(ctx, file)
+    return merge(ctx, backup)

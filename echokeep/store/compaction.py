@@ -6,9 +6,6 @@ from echokeep.memory.model import Place, Rank
 from echokeep.store import placements
 from echokeep.store.db import EACH, Db, each
 
-# In `meta`, followed by an echo file's path: the file that its last compaction displaced.
-DISPLACED = "displaced:"
-
 
 def active(db: Db, pks: Iterable[int]) -> list[int]:
     return db.column(f"SELECT pk FROM entries WHERE state = 'active' AND pk IN {EACH}", (each(pks),))
@@ -41,9 +38,3 @@ def with_archival_entries(db: Db, kind: str) -> list[tuple[str, int]]:
         f" WHERE NOT r.removed AND e.kind = ? AND f.rank = {Rank.MAIN:d} GROUP BY f.id ORDER BY f.path",
         (kind,),
     )
-
-
-def compacted_files(db: Db) -> list[str]:
-    return [
-        key.removeprefix(DISPLACED) for key in db.column("SELECT key FROM meta WHERE key GLOB ?", (f"{DISPLACED}*",))
-    ]

@@ -1,11 +1,10 @@
-"""Checks that lead to `compact`."""
+"""The check that leads to `compact`."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from echokeep.context import Context
-from echokeep.echoes import late_writes
 from echokeep.echoes.indexing import KIND
 from echokeep.errors import BadFile
 from echokeep.files import read_bytes
@@ -30,13 +29,4 @@ def long_role_files(ctx: Context) -> Iterator[Finding]:
                 )
 
 
-def unmerged_writes(ctx: Context) -> Iterator[Finding]:
-    with ctx.store.read() as db:
-        compacted = compaction.compacted_files(db)
-    for path in compacted:
-        if backup := late_writes.waiting(ctx, Path(path)):
-            message = f"a writer still had the file open after it was compacted, and its text went to {backup}"
-            yield Finding("COMPACT_LATE_WRITE", "warning", path, message, "Run `echokeep compact`, which merges it.")
-
-
-CHECKS = (long_role_files, unmerged_writes)
+CHECKS = (long_role_files,)

@@ -199,15 +199,17 @@ def test_two_new_versions_are_both_kept(compact, project, monkeypatch):
     assert (file.read_text(), archive(project).with_suffix(".md.bak").read_text()) == (OLDER, LATE)
 
 
-def test_a_write_long_after_is_reported_and_merged_once(call, compact, project):
+def test_a_write_long_after_is_merged_once_even_past_another_compaction(app, compact, project):
     file = write(echoes(project), OLD + LIVE)
     with file.open("a") as opened:
         compact()
+        append(file, OLDER)
+        assert compact()["moved"]
         opened.write(LATE)
-    assert "COMPACT_LATE_WRITE" in codes(call)
-    assert [compact()["merged_bytes"] for _ in range(2)] == [len(LATE.encode()), 0]
+    assert stored(app)[-1][1:3] == ("Late lesson", "active")
+    archive(project).with_suffix(".md.bak").touch()
+    app.catch_up()
     assert file.read_text() == LIVE + LATE
-    assert "COMPACT_LATE_WRITE" not in codes(call)
 
 
 @pytest.mark.parametrize("moment", ["before", "after"])
