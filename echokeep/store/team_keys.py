@@ -52,6 +52,11 @@ def by_key(db: Db, project_id: int, keys: Iterable[str]) -> dict[str, Local]:
     return {row[1]: Local._make(row) for row in db.rows(query, (project_id, each(keys)))}
 
 
+def keys_of(db: Db, project_id: int, pks: Iterable[int]) -> dict[int, str]:
+    query = f"SELECT entry, key FROM team_keys WHERE +project_id = ? AND entry IN {EACH}"
+    return dict(db.rows(query, (project_id, each(pks))))
+
+
 def without_key(db: Db, project_id: int, identities: Iterable[int]) -> list[Local]:
     """Entries with one of these names that could be shared and are not yet."""
     rows = db.rows(
@@ -60,6 +65,12 @@ def without_key(db: Db, project_id: int, identities: Iterable[int]) -> list[Loca
         (each(identities), project_id),
     )
     return list(map(Local._make, rows))
+
+
+def not_in_files(db: Db, pks: Iterable[int]) -> list[int]:
+    """Those whose stored text no file here holds."""
+    query = f"SELECT pk FROM entries e WHERE pk IN {EACH} AND NOT EXISTS (SELECT 1 {_IN_FILES} AND p.digest = e.digest)"
+    return db.column(query, (each(pks),))
 
 
 def outgoing(db: Db, pks: Iterable[int]) -> dict[int, Outgoing]:
@@ -96,6 +107,12 @@ def fill_authors(db: Db, authors: Iterable[tuple[str | None, int]]) -> None:
 
 def forgotten(db: Db, hashes: Iterable[str]) -> set[str]:
     return set(db.column(f"SELECT hash FROM tombstones WHERE hash IN {EACH}", (each(hashes),)))
+
+
+def placed_digests(db: Db, place: int, pks: Iterable[int]) -> dict[int, int]:
+    return dict(
+        db.rows(f"SELECT entry, digest FROM placements WHERE +place = ? AND entry IN {EACH}", (place, each(pks)))
+    )
 
 
 def standing_in(db: Db, place: int, *, limit: int) -> list[int]:

@@ -18,9 +18,11 @@ class Kept(NamedTuple):
     at: str
 
 
-def replace(db: Db, pks: Iterable[int], versions: Iterable[Kept]) -> None:
-    db.execute(f"DELETE FROM team_lost WHERE entry IN {EACH}", (each(pks),))
+def replace(db: Db, pks: Iterable[int], versions: Sequence[Kept]) -> bool:
+    """Make these the entries' kept versions. True if one has gone."""
+    old = db.rows(f"DELETE FROM team_lost WHERE entry IN {EACH} RETURNING entry, digest", (each(pks),))
     db.many(f"INSERT OR REPLACE INTO team_lost ({', '.join(Kept._fields)}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", versions)
+    return bool(set(old) - {version[:2] for version in versions})
 
 
 def listed(db: Db, project_ids: Sequence[int]) -> list[Any]:
@@ -39,3 +41,7 @@ def of_file(db: Db, project_id: int, path: str) -> list[Text]:
         (project_id, path),
     )
     return list(map(Text._make, rows))
+
+
+def drop_project(db: Db, project_id: int) -> None:
+    db.execute("DELETE FROM team_lost WHERE (SELECT project_id FROM entries WHERE pk = entry) = ?", (project_id,))

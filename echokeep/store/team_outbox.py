@@ -8,6 +8,8 @@ from echokeep.store.db import EACH, Db, each
 ChangeKind = Literal["entry", "deletion", "verdict", "link"]
 # Entries of these kinds are personal, or rebuilt on each machine. The triggers have the same list.
 PERSONAL = "('session', 'prompt', 'claude', 'code')"
+_AFRESH = "dead = 0, attempts = 0, not_before = 0, error = NULL"
+_OF_ENTRY = "project_id = ? AND kind = 'entry' AND subject = ? || ''"
 
 
 class Change(NamedTuple):
@@ -68,7 +70,7 @@ def refuse(db: Db, change: Change, error: str, *, not_before: float, dead: bool)
 
 
 def revive(db: Db, project_id: int) -> int:
-    query = "UPDATE team_outbox SET dead = 0, attempts = 0, not_before = 0, error = NULL WHERE project_id = ? AND dead"
+    query = f"UPDATE team_outbox SET {_AFRESH} WHERE project_id = ? AND dead"
     return db.execute(query, (project_id,)).rowcount
 
 
@@ -122,14 +124,17 @@ def add_everything(db: Db, project_id: int) -> None:
         db.execute(f"{statement} NOTHING", (project_id,))
 
 
-def add_entries(db: Db, project_id: int, pks: Iterable[int], *, private: bool = False) -> None:
-    """`private` says that their earlier versions hold text which has become private."""
-    listed = [(project_id, pk) for pk in pks]
+def add_private(db: Db, project_id: int, pks: Iterable[int]) -> None:
+    """The earlier versions of these entries hold text that has become private."""
     add = _add("entry", "e.pk", ", entries e", f"e.pk = ?2 AND e.kind NOT IN {PERSONAL}")
-    db.many(f"{add} UPDATE SET stamp = excluded.stamp, dead = 0, attempts = 0, not_before = 0", listed)
-    if private:
-        query = "UPDATE team_outbox SET private = 1 WHERE project_id = ? AND kind = 'entry' AND subject = ? || ''"
-        db.many(query, listed)
+    listed = [(project_id, pk) for pk in pks]
+    db.many(f"{add} NOTHING", listed)
+    db.many(f"UPDATE team_outbox SET private = 1, stamp = random(), {_AFRESH} WHERE {_OF_ENTRY}", listed)
+
+
+def hurry(db: Db, project_id: int, pks: Iterable[int]) -> None:
+    """End the backoff of these entries' changes."""
+    db.many(f"UPDATE team_outbox SET {_AFRESH} WHERE {_OF_ENTRY}", [(project_id, pk) for pk in pks])
 
 
 def add_deletions(db: Db, project_id: int, hashes: dict[str, str]) -> None:

@@ -1,1 +1,1 @@
-"""Sharing memory through Postgres. Only `server`, `remote` and `access` import psycopg."""
+"""Sharing memory through Postgres. psycopg is optional, so `server` and what imports it are loaded only when used."""

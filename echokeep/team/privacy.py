@@ -18,7 +18,7 @@ def withdraw_private(ctx: Context, db: Db, place: Place, private: Sequence[str],
     suspects = {*edited, *erasure.exposed(team_lost.of_file(db, place.project_id, place.path), private)}
     # A line that the public text has too, such as a closing brace, is nothing that was hidden.
     trimmed = suspects - set(erasure.exposed(texts.load(db, suspects), private))
-    team_outbox.add_entries(db, place.project_id, trimmed, private=True)
+    team_outbox.add_private(db, place.project_id, trimmed)
     team_lost.replace(db, trimmed, [])
 
     hidden = erasure.exposed(texts.load(db, team_keys.left(db, place.project_id, place.path)), private)
