@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from echokeep.memory.model import Origin, Rank, Tier
+from echokeep.memory.model import Origin, Place, Rank, Tier
 from echokeep.store.db import EACH, Db, each
 from echokeep.store.team_outbox import PERSONAL
 
@@ -110,9 +110,8 @@ def forgotten(db: Db, hashes: Iterable[str]) -> set[str]:
 
 
 def placed_digests(db: Db, place: int, pks: Iterable[int]) -> dict[int, int]:
-    return dict(
-        db.rows(f"SELECT entry, digest FROM placements WHERE +place = ? AND entry IN {EACH}", (place, each(pks)))
-    )
+    query = f"SELECT entry, digest FROM placements WHERE +place = ? AND entry IN {EACH}"
+    return dict(db.rows(query, (place, each(pks))))
 
 
 def standing_in(db: Db, place: int, *, limit: int) -> list[int]:
@@ -130,11 +129,11 @@ def count(db: Db, project_id: int) -> int:
     )
 
 
-def left(db: Db, project_id: int, path: str) -> list[int]:
+def left(db: Db, team: Place, path: str) -> list[int]:
     """Entries that were last seen in this file, and that now only the team holds."""
     return db.column(
         "SELECT e.pk FROM places t CROSS JOIN placements r ON r.place = t.id CROSS JOIN entries e ON e.pk = r.entry"
-        f" WHERE t.project_id = ? AND t.rank = {Rank.REMOTE:d} AND e.last_path = ?"
+        " WHERE t.project_id = ? AND t.path = ? AND e.last_path = ?"
         f" AND NOT EXISTS (SELECT 1 {_IN_FILES})",
-        (project_id, path),
+        (team.project_id, team.path, path),
     )

@@ -21,7 +21,7 @@ def withdraw_private(ctx: Context, db: Db, place: Place, private: Sequence[str],
     team_outbox.add_private(db, place.project_id, trimmed)
     team_lost.replace(db, trimmed, [])
 
-    hidden = erasure.exposed(texts.load(db, team_keys.left(db, place.project_id, place.path)), private)
+    hidden = erasure.exposed(texts.load(db, team_keys.left(db, share.place, place.path)), private)
     if hidden:
         texts.blank(db, hidden)
         placements.drop(db, placements.place_id(db, share.place), place.path, hidden)

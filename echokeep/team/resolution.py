@@ -131,12 +131,12 @@ def resolve_verdict(
     sender: Sender, offer: VerdictOffer, record: VerdictRecord | None, seq: int
 ) -> VerdictRecord | None:
     mine, theirs = offer.verdict, record.verdict if record else None
+    unseen = record and seq > offer.change.seen and record.writer != sender.writer
     if offer.forgotten:
         # The verdict still holds for those who have the text in a file; its reason may quote it.
         mine = theirs.model_copy(update={"reason": None}) if theirs else None
-    elif record and theirs and seq > offer.change.seen and record.writer != sender.writer:
-        if _STRENGTH[mine.kind if mine else None] < _STRENGTH[theirs.kind]:
-            return None
+    elif unseen and theirs and _STRENGTH[mine.kind if mine else None] < _STRENGTH[theirs.kind]:
+        return None
     return VerdictRecord(writer=sender.writer, verdict=mine) if mine != theirs else None
 
 

@@ -140,15 +140,17 @@ def _version(sql: Connection) -> int:
 def connect(url: str, *, timeout: int) -> Iterator[Server]:
     """One connection, closed afterwards. Every failure of the server comes out as an `EchokeepError`."""
     parameters = _parameters(url)
-    defaults = {
+    defaults: dict[str, str | int] = {
         "fallback_application_name": "echokeep",
         # A network that goes silent in mid-statement is noticed too.
         "keepalives_idle": timeout,
         "keepalives_interval": timeout,
         "keepalives_count": 2,
         "tcp_user_timeout": timeout * 3000,
-    } | ({} if "PGCONNECT_TIMEOUT" in os.environ else {"connect_timeout": timeout})
-    conninfo = make_conninfo("", **(defaults | parameters | {"client_encoding": "utf8"}))
+    }
+    if "PGCONNECT_TIMEOUT" not in os.environ:
+        defaults["connect_timeout"] = timeout
+    conninfo = make_conninfo("", **{**defaults, **parameters, "client_encoding": "utf8"})
     try:
         with psycopg.connect(conninfo, autocommit=True, prepare_threshold=None) as connection:
             yield Server(connection, timeout)

@@ -19,7 +19,7 @@ def initialise(ctx: Context, url: str) -> bool:
     address.require_driver()
     from echokeep.team.server import connect
 
-    with one_at_a_time, connect(url, timeout=ctx.settings.team.timeout_seconds) as server:
+    with one_at_a_time(ctx), connect(url, timeout=ctx.settings.team.timeout_seconds) as server:
         installed = server.install()
         address.save(ctx.home, url)
     return installed
@@ -43,7 +43,7 @@ def require_share(ctx: Context, project: Project) -> Share:
 
 def enable(ctx: Context, project: Project, name: str) -> None:
     """Harmless twice."""
-    with one_at_a_time:
+    with one_at_a_time(ctx):
         with ctx.store.read() as db:
             old = team_shares.get(db, project.id)
         if old and old.enabled and old.name != name:
@@ -74,7 +74,7 @@ def enable(ctx: Context, project: Project, name: str) -> None:
 
 def disable(ctx: Context, project: Project) -> Share:
     """Stop sending and fetching, and drop the teammates' entries. The outbox goes on noting what changes."""
-    with one_at_a_time:
+    with one_at_a_time(ctx):
         share = require_share(ctx, project)
         with ctx.store.write() as db:
             team_shares.set_enabled(db, project.id, on=False)

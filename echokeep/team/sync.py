@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import structlog
@@ -20,8 +21,12 @@ if TYPE_CHECKING:
 log = structlog.get_logger()
 
 Progress = Callable[[str, int, int], None]
-# Records are applied in the order in which they were read, so only one thread talks to the server at a time.
-one_at_a_time = threading.RLock()
+_locks: dict[Path, threading.Lock] = {}
+
+
+def one_at_a_time(ctx: Context) -> threading.Lock:
+    """Records must be stored in the order in which they were read, so one thread exchanges at a time."""
+    return _locks.setdefault(ctx.store.path, threading.Lock())
 
 
 @dataclass
@@ -58,7 +63,7 @@ def synchronise(
     progress: Progress = lambda label, done, total: None,
 ) -> list[Round]:
     """A failure is stored with its project and returned. `eager` does not wait for a backoff to end."""
-    with one_at_a_time:
+    with one_at_a_time(ctx):
         now, longest = ctx.clock().timestamp(), ctx.settings.team.max_backoff_seconds
         with ctx.store.read() as db:
             shares = [

@@ -14,9 +14,7 @@ Name = Annotated[
     str | None,
     typer.Option("--name", metavar="NAME", help="The project's name on the server; by default its git remote."),
 ]
-Only = Annotated[
-    str | None, typer.Option("--project", metavar="PATH", help="One project; by default every shared one.")
-]
+Only = Annotated[str | None, typer.Option("--project", metavar="PATH", help="By default, every shared project.")]
 Role = Annotated[str, typer.Argument(help="A Postgres role: one person's, or a group's.")]
 
 

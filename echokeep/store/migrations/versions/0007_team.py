@@ -163,7 +163,6 @@ _TRIGGERS = {
     "text_forgotten": f"""AFTER INSERT ON tombstones BEGIN
         {_note("entry", "e.pk", "e.project_id", tables=", team_lost l JOIN entries e ON e.pk = l.entry",
                where="l.hash = NEW.hash")}
-        {_note("verdict", "NEW.hash", "s.project_id")}
         DELETE FROM team_lost WHERE hash = NEW.hash;
         END""",
     "verdict_added": f"AFTER INSERT ON verdicts {_VERDICT}",

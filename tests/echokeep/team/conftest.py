@@ -1,0 +1,1 @@
+from tests.echokeep.team.fixtures import cluster, database, machine  # noqa: F401
