@@ -7,8 +7,6 @@ import subprocess
 import sys
 from contextlib import ExitStack, closing
 
-import pytest
-
 from bench.postgres import OWNER
 from echokeep.memory.propose import content_hash
 from tests.echokeep.team.fixtures import MEMBERS, NAME, cluster, database  # noqa: F401
@@ -79,22 +77,25 @@ class Person:
         )
 
 
-@pytest.mark.parametrize("seed", [1])
-def test_three_daemons_converge_through_outages_and_kills_with_nothing_lost(tmp_path, database, seed):
-    dice, server = random.Random(seed), database.cluster
+def test_three_daemons_converge_through_outages_and_kills_with_nothing_lost(tmp_path, database):
+    dice, server = random.Random(1), database.cluster
     with ExitStack() as stack:
         stack.callback(server.start)
         people = []
         for role in MEMBERS:
             people.append(Person(tmp_path, role, database.url(role)))
             stack.callback(people[-1].box.close)
-        judged, edited = {}, set()
+        judged, edited, overruled = {}, set(), set()
         for step in range(120):
             person, action = dice.choice(people), dice.choice(["add", "edit", "edit", "judge"])
             if action == "judge" and (active := person.ask("list")["entries"]):
                 chosen, kind = dice.choice(active), dice.choice(["verified", "verified", "deprecated", "rejected"])
                 given = person.ask("verdict.give", id=chosen["id"], kind=kind, reason="r", confirmed_by="--yes")
                 judged.setdefault(given["content"], []).append(kind)
+                # A teammate's verdict may have arrived since the list; overruling one knowingly is allowed.
+                history = person.ask("show", id=chosen["id"], record=False)["history"]
+                if any(event["old"] in ("rejected", "deprecated") for event in history):
+                    overruled.add(given["content"])
             else:
                 title = dice.choice(list(person.file)) if action == "edit" else f"Entry {step}"
                 person.file[title] = f"Step {step} by {person.role}."
@@ -127,4 +128,5 @@ def test_three_daemons_converge_through_outages_and_kills_with_nothing_lost(tmp_
     assert lost, "the run had no conflict to resolve"
     final = {text: kind for text, kind, *_ in verdicts}
     for content, kinds in judged.items():
-        assert final[content_hash(content)] in (set(kinds) - {"verified"} or {"verified"})
+        strongest = set(kinds) - {"verified"} or {"verified"}
+        assert final[content_hash(content)] in (kinds if content in overruled else strongest)

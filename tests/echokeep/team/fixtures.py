@@ -28,6 +28,7 @@ def cluster():
         for role in (*MEMBERS, "outsider"):
             started.sql("postgres", f'CREATE ROLE "{role}" LOGIN')
         started.sql("postgres", f"CREATE ROLE {GUARDED} LOGIN PASSWORD '{PASSWORD}'")
+        started.sql("postgres", f"CREATE DATABASE shared OWNER {OWNER}")
         yield started
     finally:
         started.destroy()
@@ -36,11 +37,12 @@ def cluster():
 class Database:
     """With the schema, and the project granted to the members."""
 
-    def __init__(self, cluster):
+    def __init__(self, cluster, name):
         from echokeep.team import access
         from echokeep.team.server import connect
 
-        self.cluster, self.name = cluster, cluster.create_database()
+        self.cluster, self.name = cluster, name
+        self.sql("DROP SCHEMA IF EXISTS echokeep CASCADE")
         with connect(self.url(OWNER), timeout=60) as server:
             server.install()
             with server.transaction() as sql:
@@ -61,7 +63,7 @@ class Database:
 @pytest.fixture
 def database(cluster):
     cluster.start()
-    return Database(cluster)
+    return Database(cluster, "shared")
 
 
 class Machine:

@@ -104,7 +104,7 @@ def test_a_server_that_was_restored_from_a_backup_is_filled_again(machine, datab
     database.name = backup
     a.call("team.init", url=database.url("dev-a"))
     assert a.sync()["pushed"] == 1
-    a.call("team.init", url=Database(cluster).url("dev-a"))
+    a.call("team.init", url=Database(cluster, cluster.create_database()).url("dev-a"))
     assert a.sync()["pushed"] == 2
 
 
