@@ -6,6 +6,7 @@ is read line by line, and every value stays text.
 
 import json
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -53,13 +54,15 @@ def read_front_matter(text: str) -> FrontMatter:
     return matter
 
 
-def write_front_matter(fields: dict[str, str]) -> str:
+def write_front_matter(fields: Mapping[str, str | int]) -> str:
     """A block that is valid YAML, and that `read_front_matter` reads back as it was given."""
     return "".join(["---\n", *(f"{key}: {quoted(value)}\n" for key, value in fields.items()), "---\n"])
 
 
-def quoted(value: str) -> str:
-    """A value as one line of YAML, in quotes unless it is plainly a word or two."""
+def quoted(value: str | int) -> str:
+    """A value as one line of YAML, in quotes unless it is a number or plain words."""
+    if isinstance(value, int):
+        return str(value)
     plain = re.fullmatch(r"[A-Za-z][\w ./-]*+|\d{4}-\d\d-\d\d", value) and value == value.strip()
     special = value.lower() in ("true", "false", "yes", "no", "on", "off", "null")
     return value if plain and not special else json.dumps(value, ensure_ascii=not value.isprintable())

@@ -55,7 +55,7 @@ def send(
 
 @operation("signal.list", catch_up=False)
 def list_signals(app: App, *, project: str, to: str | None = None, closed: bool = False) -> Signals:
-    found = projects.ensure(app, project)
+    found = projects.require(app, project)
     with app.store.read() as db:
         names = signals.names_of([to] if to else [], levelsets.newest_reports(db, found.id))
     wanted = [signal for signal in signals.all_signals(app, found) if closed or signal.is_open]

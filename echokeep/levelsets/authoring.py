@@ -30,13 +30,13 @@ def new_report(
         if layout.name_key(latest.report.conversation) == layout.name_key(conversation):
             tier, role = tier or latest.report.tier, role or latest.report.role
     repository = Repository(checkout)
-    fields = {
+    fields: dict[str, str | int] = {
         "conversation_name": conversation,
         "date": ctx.timestamp(),
         "capabilities": TIERS[tier] if tier else "",
         "primary_role": one_line(role, "the role") if role else "",
         "last_known_repo_state": repository.describe(),
-        "vault_file_count": str(repository.file_count()),
+        "vault_file_count": repository.file_count(),
         "status": "active",
     }
     sections = "".join(f"\n## {name}\n\n{hint}\n" for name, hint in HINTS.items())

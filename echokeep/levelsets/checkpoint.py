@@ -94,7 +94,12 @@ def render(number: int, at: str, facts: list[Fact], changes: list[Fact] | None) 
         lines = [str(fact) for fact in (*facts, *(changes or ())) if fact.section == section]
         nothing = "This is the first checkpoint." if section == CHANGES and changes is None else "None."
         parts.append(f"\n## {section}\n\n" + "\n".join(lines or [nothing]) + "\n")
-    fields = {"type": CHECKPOINT_TYPE, "checkpoint": str(number), "date": at, "inputs": fingerprint(facts)}
+    fields: dict[str, str | int] = {
+        "type": CHECKPOINT_TYPE,
+        "checkpoint": number,
+        "date": at,
+        "inputs": fingerprint(facts),
+    }
     body = "".join(parts)
     return write_front_matter(fields | {"seal": _seal(write_front_matter(fields) + body)}) + body
 

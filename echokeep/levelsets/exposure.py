@@ -1,4 +1,4 @@
-"""Text that was taken off the record after it had been copied. Checkpoints and anchors are never rewritten."""
+"""Text that was taken off the record after it had been copied. The copies are never rewritten."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,6 +7,7 @@ from echokeep.context import Context
 from echokeep.findings import Finding
 from echokeep.levelsets import checkpoint, layout
 from echokeep.levelsets.checkpoint import MADE, UNRESOLVED, report_facts, source_of
+from echokeep.levelsets.signals import all_signals
 from echokeep.levelsets.survey import load
 from echokeep.store import levelsets
 from echokeep.store.projects import Project
@@ -28,6 +29,13 @@ def exposures(ctx: Context, project: Project) -> Iterator[Finding]:
             if origin and fact not in public and origin.record.withholds(fact.text):
                 yield _finding(path, fact.source)
                 break
+
+    for signal in all_signals(ctx, project):
+        for line in signal.body.split("\n") if signal.collisions else ():
+            file, *sources = line.split("`")[1::2] or [""]
+            for source in by_source.keys() & sources:
+                if file not in by_source[source].made and by_source[source].record.withholds(file):
+                    yield _finding(signal.path, source)
 
     originals = {(row.conversation, layout.original_name(Path(row.path))): row for row in guarded}
     for row in filed:

@@ -45,8 +45,9 @@ class Snapshot:
 def snapshot(ctx: Context, project: Project, path: Path, text: str, modified: float) -> Snapshot:
     report = read_report(text, path, project.checkout_of(path))
     private = tuple(report.record.private)
-    if report.is_blank:
-        return Snapshot(private=private)
+    # One that is wholly off the record is kept, so that its empty text replaces that of its copies.
+    if report.is_blank and not private:
+        return Snapshot()
     about = [f"Tier {report.tier}" if report.tier else "", report.role, report.status]
     draft = Draft(
         title=f"Levelset: {report.conversation}",

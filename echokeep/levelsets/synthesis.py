@@ -28,7 +28,6 @@ log = structlog.get_logger()
 
 # A command, the job and the queue may all ask at once; only the first finds something to write.
 _ONE_AT_A_TIME = threading.Lock()
-_NAMED_IN_SUBJECT = 200
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,6 @@ def _unraised(ctx: Context, project: Project, collisions: list[Collision]) -> li
 
 def _raise(ctx: Context, project: Project, group: list[Collision]) -> Path:
     names = sorted({name for collision in group for name in collision.names})
-    files = ", ".join(collision.file for collision in group)
     lines = [
         f"- {code(collision.file)}: "
         + ", ".join(
@@ -105,7 +103,8 @@ def _raise(ctx: Context, project: Project, group: list[Collision]) -> Path:
         kind="COLLISION",
         sender="echokeep",
         to=", ".join(names),
-        subject=f"{len(names)} conversations work on {files if len(files) <= _NAMED_IN_SUBJECT else 'the same files'}",
+        # Later checkpoints quote the subject, so it names no file: one may go off the record meanwhile.
+        subject=f"{len(names)} conversations work on the same {'file' if len(group) == 1 else 'files'}",
         body="\n".join(lines) if fits else f"The checkpoint lists all {len(group):,} files under Flags.",
         collisions=marks if fits else (),
     )

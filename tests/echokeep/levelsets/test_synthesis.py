@@ -164,6 +164,26 @@ def test_text_that_goes_off_the_record_is_erased(synthesize, call, project, sand
     assert SECRET.encode() not in sandbox.stored_bytes() + first.read_bytes()
 
 
+def test_a_whole_report_goes_off_the_record_despite_its_anchor(synthesize, call, project, sandbox, findings):
+    path = file_report(project, pending=["The axolotl merger"])
+    call("levelset.anchor", project=project, file=path, agent="claude")
+    path.write_text(path.read_text().replace("# Levelset", "# Levelset (off the record)"))
+    assert synthesize()["roster"] == []
+    assert ("OFF_THE_RECORD_COPY", path.name) in findings()
+    assert b"axolotl" not in sandbox.stored_bytes()
+
+
+def test_a_colliding_file_goes_off_the_record(synthesize, project, sandbox, findings):
+    paths = [file_report(project, name, made=["axolotl.py"]) for name in ("alpha", "beta")]
+    (signal,) = synthesize()["signals"]
+    assert "axolotl.py" in Path(signal).read_text()
+    for path in paths:
+        path.write_text(path.read_text().replace(".py`", ".py` (off the record)"))
+    synthesize()
+    assert ("OFF_THE_RECORD_COPY", Path(signal).name) in findings()
+    assert b"axolotl" not in sandbox.stored_bytes() + checkpoints(project)[1].read_bytes()
+
+
 def test_a_newer_report_takes_an_older_ones_item_off_the_record(synthesize, project):
     file_report(project, pending=["The axolotl merger"])
     synthesize()
