@@ -1,0 +1,176 @@
+"""The beetl global layer, and blame."""
+
+import getpass
+from dataclasses import dataclass
+from pathlib import Path
+
+from daemon.app import App
+from daemon.dispatch import operation
+from echokeep import projects
+from echokeep.beetl import acceptance, consent, formats
+from echokeep.beetl.acceptance import Change
+from echokeep.beetl.blame import Blame, blame
+from echokeep.beetl.purge import purge
+from echokeep.beetl.repair import Repaired, repair
+from echokeep.beetl.report import Report, report, survey
+from echokeep.beetl.status import Standing, standing
+from echokeep.beetl.sync import sync
+from echokeep.checkouts import enclosing_root, main_checkout
+from echokeep.errors import EchokeepError, usage_error
+from echokeep.findings import Finding
+from echokeep.git import user_name
+from echokeep.memory.propose import clean
+from echokeep.store import beetl, findings
+from echokeep.store.projects import GLOBAL, Project
+
+
+def _root(app: App, project: str) -> Path:
+    """The project around a folder, registered or not. Looking must not register it: that would start a mirror."""
+    # The registry may name it.
+    app.catch_up([GLOBAL])
+    folder = Path(project).resolve()
+    if not folder.exists():
+        return folder  # not the project that a deleted one lay in
+    found = projects.find(app, folder)
+    return found.path if found else main_checkout(enclosing_root(folder) or folder)
+
+
+def _existing(root: Path) -> Path:
+    if not root.is_dir():
+        raise EchokeepError("PROJECT_MISSING", "no such folder", fix="Check the path.", path=root)
+    return root
+
+
+def _current(app: App, project: str) -> Project:
+    """The registered project around a folder, with its files read."""
+    found = projects.require(app, _existing(_root(app, project)))
+    if not projects.is_available(found):
+        raise EchokeepError("PROJECT_MISSING", "the folder is not mounted", fix="Bring it back.", path=found.path)
+    app.catch_up([GLOBAL, found.id])
+    return found
+
+
+def _warnings(app: App, project: Project, *codes: str) -> list[Finding]:
+    with app.store.read() as db:
+        current = findings.current(db)
+    return [
+        finding
+        for finding in current
+        if finding.code in codes and any(Path(finding.path or "").is_relative_to(root) for root in project.checkouts)
+    ]
+
+
+@operation("global.status", catch_up=False)
+def status(app: App, *, project: str) -> Standing:
+    root = _root(app, project)
+    if found := projects.find(app, root):
+        app.catch_up([GLOBAL, found.id])
+    return standing(app, root)
+
+
+@operation("global.sync", catch_up=False)
+def sync_now(app: App, *, project: str) -> Standing:
+    found = _current(app, project)
+    with app.store.write() as db:
+        beetl.update_mirror_state(db, found.id, purged=False)
+    done = sync(app, found)
+    reply = standing(app, found.path)
+    skipped = _warnings(app, found, "BEETL_SESSION_INVALID", "TERMINAL_EDITED", "TERMINAL_MISSING")
+    reply.warnings = [*(done.warnings or reply.warnings), *skipped]
+    if not (reply.enabled and reply.added):
+        message, fix = "nothing was mirrored, since you have not opted in", "Run `echokeep global enable`."
+        reply.warnings.append(Finding("GLOBAL_NOT_ENABLED", "warning", str(found.path), message, fix))
+    return reply
+
+
+@operation("global.enable", catch_up=False)
+def enable(app: App, *, project: str) -> Standing:
+    root = _existing(_root(app, project))
+    consent.set_flag(app, root, enabled=True)
+    projects.add(app, root)
+    return sync_now(app, project=str(root))
+
+
+@operation("global.init", catch_up=False)
+def init(app: App, *, project: str, enabled: bool | None = None) -> Standing:
+    """With no answer from a person, a flag that is set stays as it is and starts nothing."""
+    if enabled:
+        return enable(app, project=project)
+    root = _existing(_root(app, project))
+    if enabled is False or not consent.flag(app, root):
+        consent.set_flag(app, root, enabled=False)
+        projects.add(app, root)
+    return status(app, project=str(root))
+
+
+@dataclass
+class Purged(Standing):
+    purged: bool  # whether there was anything to delete
+
+
+@operation("global.purge", catch_up=False)
+def purge_now(app: App, *, project: str) -> Purged:
+    root = _root(app, project)
+    removed = purge(app, root, pause=True)
+    return Purged(**vars(standing(app, root)), purged=removed)
+
+
+@operation("global.disable", catch_up=False)
+def disable(app: App, *, project: str, keep_data: bool = False) -> Purged:
+    root = _root(app, project)
+    if consent.flag(app, root):
+        consent.set_flag(app, root, enabled=False)
+    removed = not keep_data and purge(app, root, pause=False)
+    return Purged(**vars(status(app, project=str(root))), purged=removed)
+
+
+@operation("global.repair", catch_up=False)
+def repair_now(app: App) -> Repaired:
+    done = repair(app)
+    app.catch_up()
+    return done
+
+
+@operation("global.report", catch_up=False)
+def report_now(app: App) -> Report:
+    app.catch_up()
+    return report(app)
+
+
+@dataclass
+class Accepted:
+    id: str
+    changes: list[Change]
+    reason: str
+    actor: str
+    warnings: list[Finding]
+
+
+@operation("global.accept", catch_up=False)
+def accept(
+    app: App, *, project: str, session: str, reason: str, preview: bool = False, shown: list[Change] | None = None
+) -> Accepted:
+    """`preview` only says what would be accepted; pass its `changes` as `shown` once a person has agreed."""
+    session, reason = clean(session).strip(), clean(reason).strip()
+    if not reason:
+        raise usage_error("the reason is empty", fix="Say why with --reason TEXT.")
+    found = _current(app, project)
+    actor = clean(user_name(found.path) or getpass.getuser())
+    if preview:
+        return Accepted(session, acceptance.preview(app, found, session), reason, actor, [])
+    changes = acceptance.accept(app, found, session, reason=reason, actor=actor, shown=shown)
+    app.catch_up([found.id])
+    return Accepted(session, changes, reason, actor, _warnings(app, found, "GLOBAL_SYNC_FAILED"))
+
+
+@operation("blame", catch_up=False)
+def blame_now(app: App, *, project: str, everywhere: bool = False) -> Blame:
+    if everywhere:
+        app.catch_up()
+        mirrors, warnings = survey(app)
+        return blame({f"{mirror.slug}/": mirror.sessions for mirror in mirrors}, app.settings.beetl, warnings)
+    found = _current(app, project)
+    with app.store.read() as db:
+        sessions = [formats.read_summary(summary)[0] for summary in beetl.summaries(db, found.id)]
+    warnings = _warnings(app, found, "BEETL_SESSION_INVALID", "BEETL_SESSION_DUPLICATE", "TERMINAL_EDITED")
+    return blame({"": sessions}, app.settings.beetl, warnings)
