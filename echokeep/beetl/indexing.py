@@ -112,7 +112,8 @@ def store(ctx: Context, db: Db, project: Project, found: SessionFile) -> None:
     if found.session:
         session_id = found.session.summary.id
         _store_session(ctx, db, place, found, found.session, before)
-        integrity.adopt(ctx, db, project.id, found.registry and found.registry.listing(project.path), session_id)
+        if found.registry:
+            integrity.adopt(ctx, db, project.id, found.registry.listing(project.path), session_id)
         touched.add(session_id)
     elif not found.problem:
         beetl.drop_copy(db, *at)
@@ -123,7 +124,9 @@ def store(ctx: Context, db: Db, project: Project, found: SessionFile) -> None:
     integrity.review(ctx, db, project, touched, provisional=bool(found.session) and not found.registry)
 
 
-def _store_session(ctx: Context, db: Db, place: Place, found: SessionFile, session: Session, before: Copy | None) -> None:
+def _store_session(
+    ctx: Context, db: Db, place: Place, found: SessionFile, session: Session, before: Copy | None
+) -> None:
     summary, cause = session.summary, found.cause
     withdrawn: list[str] = []
     if before and before.session_id:

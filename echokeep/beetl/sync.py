@@ -19,6 +19,9 @@ from echokeep.store.queue import Hint
 
 log = structlog.get_logger()
 
+# No entry has this digest, so whatever next becomes of the registry leads to another sync.
+_UNREADABLE = "unreadable"
+
 
 @dataclass
 class Synced:
@@ -49,7 +52,7 @@ def sync(ctx: Context, project: Project, *, dry_run: bool = False) -> Synced:
     if not _is_wanted(ctx, project, registry):
         if not dry_run:
             with ctx.store.write(durable=False) as db:
-                seen = layer.digest(registry and registry.listing(project.path))
+                seen = layer.digest(registry.listing(project.path)) if registry else _UNREADABLE
                 beetl.update_mirror_state(db, project.id, entry_digest=seen)
                 set_error(db, project.id, None)
         return Synced()
@@ -63,7 +66,7 @@ def sync(ctx: Context, project: Project, *, dry_run: bool = False) -> Synced:
         warning = _failure(project, error)
         if not dry_run:
             with ctx.store.write() as db:
-                beetl.update_mirror_state(db, project.id, entry_digest=None if registry else "unreadable")
+                beetl.update_mirror_state(db, project.id, entry_digest=None if registry else _UNREADABLE)
                 set_error(db, project.id, warning)
         return Synced(warnings=[warning])
 

@@ -40,18 +40,17 @@ def pick_up(ctx: Context, registry: Registry) -> list[Finding]:
 
 def registry_changed(ctx: Context) -> list[Finding]:
     """Ask for a sync of each project whose entry is not as its last sync left it."""
+    registry = None
     try:
         registry = layer.read_registry(ctx)
-    except BadFile as error:
-        registry, found = None, [Finding.of(error)]
-    else:
         found = pick_up(ctx, registry)
+    except BadFile as error:
+        found = [Finding.of(error)]
     with ctx.store.write(durable=False) as db:
         states = beetl.mirror_states(db)
         for project in project_store.registered(db):
-            state = states.get(project.id, MirrorState())
             seen = layer.digest(registry.listing(project.path)) if registry else None
-            if seen != state.entry_digest or (state.error and not registry):
+            if seen != states.get(project.id, MirrorState()).entry_digest:
                 request_sync(ctx, project)
     return found
 

@@ -90,7 +90,9 @@ def drop_copy(db: Db, project_id: int, checkout: str, file: str) -> None:
 
 def checkouts(db: Db, project_id: int) -> list[str]:
     """The linked worktrees, present or past, of which a session is still stored."""
-    return db.column("SELECT DISTINCT checkout FROM beetl_sessions WHERE project_id = ? AND checkout > ''", (project_id,))
+    return db.column(
+        "SELECT DISTINCT checkout FROM beetl_sessions WHERE project_id = ? AND checkout > ''", (project_id,)
+    )
 
 
 def summaries(db: Db, project_id: int) -> list[Any]:

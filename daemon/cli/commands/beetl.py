@@ -176,7 +176,9 @@ def _print_blame(reply: Reply) -> None:
     for heading, key in (("Author", "authors"), ("Reporting agent", "agents")):
         if reply[key]:
             say()
-            rows = ((r["name"], r["sessions"], r["open"], r["finished"], r["refixes"], r["refixed"]) for r in reply[key])
+            rows = (
+                (r["name"], r["sessions"], r["open"], r["finished"], r["refixes"], r["refixed"]) for r in reply[key]
+            )
             table((heading, "Sessions", "Open", "Finished", "Refixes", "Later refixed"), rows)
     say()
     say(_count(len(reply["chains"]), "refix chain"), bold=True)
