@@ -1,6 +1,5 @@
 """The beetl global layer, and blame."""
 
-import getpass
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,8 +17,8 @@ from echokeep.beetl.sync import sync
 from echokeep.checkouts import enclosing_root, main_checkout
 from echokeep.errors import EchokeepError, usage_error
 from echokeep.findings import Finding
-from echokeep.git import user_name
 from echokeep.memory.propose import clean
+from echokeep.memory.verdicts import person_at
 from echokeep.store import beetl, findings
 from echokeep.store.projects import GLOBAL, Project
 
@@ -155,7 +154,7 @@ def accept(
     if not reason:
         raise usage_error("the reason is empty", fix="Say why with --reason TEXT.")
     found = _current(app, project)
-    actor = clean(user_name(found.path) or getpass.getuser())
+    actor = person_at(found.path)
     if preview:
         return Accepted(session, acceptance.preview(app, found, session), reason, actor, [])
     changes = acceptance.accept(app, found, session, reason=reason, actor=actor, shown=shown)

@@ -12,6 +12,7 @@ import structlog
 
 from echokeep.beetl import formats
 from echokeep.beetl.formats import Listing
+from echokeep.beetl.hints import request_sync
 from echokeep.beetl.seals import describe_edit, follow, seal_of
 from echokeep.context import Context
 from echokeep.findings import Finding
@@ -67,6 +68,13 @@ def adopt(ctx: Context, db: Db, project_id: int, listing: Listing | None, only: 
             beetl.put_seal(db, project_id, Seal(session_id, MAIN, clean(written).lower(), taken_at, file))
             adopted.add(session_id)
     return adopted
+
+
+def inherit(ctx: Context, db: Db, source: int, target: Project) -> None:
+    """Give the target the seals of a project that is merged into it, and hold its sessions to them."""
+    beetl.move_seals(db, source, target.id)
+    review(ctx, db, target, beetl.session_ids(db, target.id))
+    request_sync(ctx, target)
 
 
 def review(

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from echokeep.beetl import layer
 from echokeep.beetl.formats import Summary
@@ -67,7 +68,7 @@ def _tally(mirrors: list[Mirror], value_of: Callable[[Summary], str | None]) -> 
     seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for mirror in mirrors:
         for value in filter(None, map(value_of, mirror.sessions)):
-            seen[value.lower()][mirror.slug] += 1
+            seen[normalize("NFKC", value).lower()][mirror.slug] += 1
     tallies = (Tally(name, slugs.total(), sorted(slugs)) for name, slugs in seen.items())
     return sorted(tallies, key=lambda tally: (-tally.count, -len(tally.projects), tally.name))
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
+from unicodedata import normalize
 
 from echokeep.beetl.formats import PROJECT_CONFIG
 from echokeep.settings.beetl import Beetl
@@ -15,7 +16,7 @@ def is_finished(status: str | None, settings: Beetl) -> bool:
 
 
 def _letters(status: str) -> str:
-    return "".join(filter(str.isalnum, status.casefold()))
+    return "".join(filter(str.isalnum, normalize("NFKC", status).casefold()))
 
 
 def _fits(name: str, part: str) -> bool:

@@ -145,6 +145,17 @@ def drop_seals_outside(db: Db, project_id: int, worktrees: Iterable[Path]) -> li
     )
 
 
+def move_seals(db: Db, source: int, target: int) -> None:
+    """Of two seals on one session the earlier stands, or else moving a project would launder an edit."""
+    db.execute(
+        "UPDATE OR REPLACE beetl_seals AS s SET project_id = ?2 WHERE project_id = ?1 AND checkout = ''"
+        " AND sha256 IS NOT NULL AND NOT EXISTS (SELECT 1 FROM beetl_seals t WHERE t.project_id = ?2"
+        " AND t.session_id = s.session_id AND t.checkout = '' AND t.taken_at < s.taken_at)",
+        (source, target),
+    )
+    db.execute("DELETE FROM beetl_seals WHERE project_id = ?", (source,))
+
+
 def sealed_and_absent(db: Db, project_id: int) -> list[str]:
     return db.column(
         "SELECT session_id FROM beetl_seals WHERE project_id = ?1 AND sha256 IS NOT NULL"

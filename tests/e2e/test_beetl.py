@@ -248,6 +248,7 @@ def die(event, arguments):
     if event == "os.rename" and str(arguments[1]).endswith(victim):
         os.kill(os.getpid(), signal.SIGKILL)
 sys.addaudithook(die)
+sys.path[0] = os.path.dirname(sys.argv[0])
 runpy.run_path(sys.argv[0], run_name="__main__")
 """
 

@@ -24,6 +24,7 @@ global_commands = group(app, "global", SHARE, "Mirror beetl's bug sessions to `~
 
 _BAR = 20
 _TOP = 10
+_DEEPEST = 12
 
 
 def _emit(reply: Reply, for_people: Callable[[Reply], object] | str) -> None:
@@ -158,13 +159,13 @@ def accept(
 
 
 def _print_chain(chain: list[Reply]) -> None:
-    previous = None
+    """Each refix is indented under the session that it fixes again."""
+    depths: dict[str, int] = {}
     for step in chain:
+        depths[step["id"]] = depth = depths.get(step["refixOf"], -1) + 1
         who = ", ".join(step["authors"]) or "no author"
         what = f"{step['title'] or 'untitled'} ({step['status']}; {who})" if step["status"] else "(no such session)"
-        branch = f", a refix of {step['refixOf']}" if step["refixOf"] not in (None, previous) else ""
-        say(f"  {'└ ' if previous else ''}{step['id']}  {' '.join(what.split())}{branch}")
-        previous = step["id"]
+        say(f"{'  ' * min(max(depth, 1), _DEEPEST)}{'└ ' if depth else ''}{step['id']}  {' '.join(what.split())}")
 
 
 def _print_blame(reply: Reply) -> None:

@@ -21,7 +21,8 @@ def two_apps(layer):
 
     agent = {"kind": "agent", "name": "claude-code"}
     mirrors = {
-        "app-1": [summary("1", "race", "dev-a", surface="auth"), summary("2", "Race", "dev-b", refixOf="1", reporter=agent)],
+        "app-1": [summary("1", "race", "dev-a", surface="auth"),
+                  summary("2", "Race", "dev-b", refixOf="1", reporter=agent)],
         "app-2": [summary("1", "race", "dev-c", status="open"), summary("2", "config", "dev-a", type="regression")],
     }  # fmt: skip
     for slug, sessions in mirrors.items():

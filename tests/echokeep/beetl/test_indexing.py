@@ -52,7 +52,7 @@ def test_redacted_text_leaves_the_store_and_the_mirror(call, project, sandbox, l
 def test_a_forgotten_root_cause_leaves_the_store(call, project, sandbox, layer):
     session(project, rootCause="The zanzibar account was shared")
     call("global.enable", project=project)
-    call("forget", project=project, id=entries(call, project)[0]["id"])
+    call("forget", project=project, id=entries(call, project)[0]["id"], confirmed_by="--yes")
     assert b"zanzibar" not in sandbox.stored_bytes()
     session(project, rootCause="The zanzibar account was shared")
     call("global.sync", project=project)

@@ -36,7 +36,7 @@ def test_open_sessions_may_change(project, codes):
     assert codes() == EDITED
 
 
-@pytest.mark.parametrize("status", ["Closed", "WONTFIX", "won't fix", " duplicate ", "abandoned"])
+@pytest.mark.parametrize("status", ["Closed", "WONTFIX", "won't fix", " duplicate ", "abandoned.", "ｒesolved"])
 def test_every_spelling_of_a_terminal_status_is_sealed(project, codes, status):
     session(project, status=status)
     assert codes() == []
