@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from echokeep.beetl import integrity
 from echokeep.errors import EchokeepError
 from echokeep.store import audit, files, projects
 from tests.beetl_support import digest, redactions, session, session_path, slug_of
@@ -236,6 +237,16 @@ def test_an_unavailable_project_is_left_alone(sealed, call, project, codes, laye
         call("global.sync", project=project)
     session(away, title="edited")
     away.rename(project)
+    assert codes() == EDITED
+
+
+def test_a_moved_project_inherits_the_earlier_hashes(sealed, app, call, project, codes):
+    moved = project.rename(project.with_name("moved"))
+    session(moved, title="edited")
+    call("project.add", paths=[moved])
+    assert codes() == []
+    with app.store.write() as db:
+        integrity.inherit(app, db, projects.by_checkout(db, project).id, projects.by_checkout(db, moved))
     assert codes() == EDITED
 
 
