@@ -55,7 +55,7 @@ def before_write(app: App, *, project: str, team: str, tasks: list[str]) -> Ruli
     projects.ensure(app, project)
     located[0].open_signals()
     log.info("flame.write_denied", team=team, task=tasks[0])
-    return Ruling(True, protocol.denial(located[0], len(written[0])))
+    return Ruling(True, protocol.denial(located[0], checkout_around(app, project), len(written[0])))
 
 
 def _objection(app: App, found: Project, submission: scoring.Submission, task: Task, agent: str | None) -> str | None:

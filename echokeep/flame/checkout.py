@@ -4,7 +4,8 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from functools import cached_property, partial
+from contextlib import suppress
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from echokeep.errors import BadFile
@@ -21,7 +22,10 @@ class Checkout:
         self._file_bytes = file_bytes
         self._reports = {Path(os.path.realpath(report)) for report in reports}
         self._since = since
-        self._lengths: dict[str, int] = {}
+        # A report cites the same few files again and again.
+        self.is_foreign = cache(self._is_foreign)
+        self.files = cache(self._files)
+        self.length = cache(self._length)
 
     def _listed(self, *arguments: str) -> list[str]:
         return [os.fsdecode(name) for name in (git(self._root, *arguments) or b"").split(b"\0") if name]
@@ -37,12 +41,12 @@ class Checkout:
             files[file.rpartition("/")[2]].append(file)
         return files
 
-    def is_foreign(self, name: str) -> bool:
+    def _is_foreign(self, name: str) -> bool:
         """Outside the checkout, or the report itself: neither is evidence, and neither is looked at."""
         path = Path(os.path.realpath(self._root / name))
         return not path.is_relative_to(self._root) or path in self._reports
 
-    def files(self, name: str) -> list[str]:
+    def _files(self, name: str) -> list[str]:
         """The files that a name may mean: the one at that path, else those whose path ends so."""
         if os.path.isfile(self._root / name):
             found = [os.path.relpath(os.path.realpath(self._root / name), self._root)]
@@ -50,17 +54,12 @@ class Checkout:
             found = [file for file in self._by_name.get(name.rpartition("/")[2], ()) if file.endswith(f"/{name}")]
         return [file for file in found if not self.is_foreign(file) and os.path.isfile(self._root / file)]
 
-    def length(self, file: str) -> int:
-        if file not in self._lengths:
-            count, last = 0, b"\n"
-            try:
-                with open(self._root / file, "rb") as opened:
-                    for last in iter(partial(opened.read, 2**20), b""):
-                        count += last.count(b"\n")
-            except PermissionError:
-                pass
-            self._lengths[file] = count + (not last.endswith(b"\n"))
-        return self._lengths[file]
+    def _length(self, file: str) -> int:
+        count, last = 0, b"\n"
+        with suppress(PermissionError), open(self._root / file, "rb") as opened:
+            for last in iter(partial(opened.read, 2**20), b""):
+                count += last.count(b"\n")
+        return count + (not last.endswith(b"\n"))
 
     def lines(self, file: str) -> dict[int, str]:
         try:

@@ -53,7 +53,9 @@ def _load(text: str) -> object:
         return yaml.load(re.sub(r"(?m)^```\w*[ \r]*$", "", text), yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1} " if error.problem_mark else ""
-        raise _refusal([f"{line}is not valid YAML ({error.problem}); quote a text that holds `: `"]) from None
+        odd_space = "\t" in text or "\xa0" in text
+        hint = "use plain spaces, not tabs or no-break ones" if odd_space else "quote a text that holds `: `"
+        raise _refusal([f"{line}is not valid YAML ({error.problem}); {hint}"]) from None
     except (yaml.YAMLError, RecursionError):
         raise _refusal(["not valid YAML: it holds a control character, or is nested too deeply"]) from None
 

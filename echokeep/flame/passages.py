@@ -29,6 +29,8 @@ _FIELD = re.compile(
     r"|(?:(?:findings )?revised|(?:pre|post)[-–— ]?review confidence)[*_`]{0,3} ?:)",
     re.IGNORECASE,
 )
+# Pasted test output brings these along.
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _BOLD_LEVEL = 7
 
 
@@ -83,7 +85,7 @@ def _heading(line: str, following: str) -> tuple[int, str] | None:
 
 
 def passages(text: str, file: str = "") -> list[Passage]:
-    raw = text.expandtabs(4).replace("\xa0", " ").split("\n")
+    raw = _COLOUR.sub("", text).expandtabs(4).replace("\xa0", " ").split("\n")
     lines = [line.strip() for line in raw]
     code = _code_lines(lines)
     found: list[Passage] = []

@@ -1,6 +1,7 @@
 """The protocol in words, for an agent's prompt and for the gate's refusal."""
 
 import shlex
+from pathlib import Path
 from typing import Literal, get_args
 
 from echokeep.flame.declaration import FEWEST
@@ -130,8 +131,8 @@ def checklist(role: Role | None, settings: Flame) -> str:
     )
 
 
-def denial(task: Task, found: int) -> str:
-    project = shlex.quote(str(task.base))
+def denial(task: Task, checkout: Path, found: int) -> str:
+    project = shlex.quote(str(checkout))
     return _DENIAL.format(
         fewest=FEWEST, task=task.id, team=task.team, project=project, items=_ITEM * FEWEST, file=task.file, found=found
     )

@@ -43,7 +43,7 @@ def _owners(base: Path, team: str) -> dict[str, object]:
 
 def _open_tasks(base: Path, team: str, agents: Sequence[str]) -> list[Task]:
     owned = (Task(base, team, task) for task, owner in _owners(base, team).items() if owner in agents)
-    return [task for task in owned if not task.is_finished]
+    return [task for task in owned if not os.path.exists(task.accepted_marker)]
 
 
 def writing(folder: Path, agents: Sequence[str], *, team: str | None, task: str | None) -> list[Task]:

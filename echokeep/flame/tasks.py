@@ -104,10 +104,6 @@ class Task(NamedTuple):
     def has_passed_gate(self) -> bool:
         return any(map(os.path.exists, (self.gate_marker, self.signals / f".assumption-gate-passed-{self.id}")))
 
-    @property
-    def is_finished(self) -> bool:
-        return any(map(os.path.exists, (self.accepted_marker, self.signals / f"{self.id}.done")))
-
     def review(self, agent: str | None) -> Path | None:
         return self.reviews / f"{agent}.md" if agent and NAME.fullmatch(agent) else None
 

@@ -39,10 +39,11 @@ def kept(call, project):
         (declaration(*OTHERS, "x" * 4097), "more than 4,096 bytes in `assumption`"),
         (declaration("status: done", *OTHERS), "line 1 is not valid YAML"),
         (declaration(*map(str, range(101))), "more than the limit of 100"),
+        (declaration().replace("  ", "\t"), "use plain spaces"),
         ("just words", "not a list"),
         ("[" * 2000, "not valid YAML"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_declaration_is_refused_with_what_is_missing(task, project, text, problem):
     with pytest.raises(EchokeepError) as refusal:

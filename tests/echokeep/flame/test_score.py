@@ -158,6 +158,7 @@ def test_the_verdict_is_derived(score, text, verdict):
         lambda text: text.replace("Inner-flame: pass", "- **Inner Flame**: `PASS`").replace("**:", ":**"),
         lambda text: text.replace("Inner-flame", "```\nInner-flame") + "```\n",
         lambda text: text.replace("\n", "\n\n"),
+        lambda text: text.replace("exit code 0", "\x1b[32mexit code 0\x1b[0m").replace(" ", "\xa0"),
         lambda text: "```\nleft open\n\n" + text,
     ],
 )
