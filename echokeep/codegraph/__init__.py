@@ -1,0 +1,1 @@
+"""What the code holds, and which memories it has outgrown."""
