@@ -1,0 +1,40 @@
+"""The `code_*` tools and `ask`."""
+
+from daemon.mcp.link import Reply, call
+
+
+def code_find(name: str, limit: int = 20) -> Reply:
+    """Find where a function, class or other symbol is defined, by its name or part of it. A file gives its symbols.
+
+    Every code tool says which `commit` its graph reflects.
+    """
+    return call("code.find", name=name, limit=limit)
+
+
+def code_callers(symbol: str, limit: int = 50) -> Reply:
+    """List the calls of `name`, `Class.name` or `path:name`. Those in `unresolved` only share its name."""
+    return call("code.callers", symbol=symbol, limit=limit)
+
+
+def code_deps(path: str, limit: int = 50) -> Reply:
+    """List what a source file imports, and the files that import it."""
+    return call("code.deps", path=path, limit=limit)
+
+
+def code_impact(target: str, depth: int = 3, limit: int = 50) -> Reply:
+    """Before changing a file or symbol: the code and tests that depend on it, and the memories that cite it."""
+    return call("code.impact", target=target, depth=depth, limit=limit)
+
+
+def ask(question: str, tokens: int | None = None, context_files: list[str] | None = None) -> Reply:
+    """Answer a question from this project's memories, earlier bug sessions and code, within a budget of `tokens`.
+
+    Passages are extracted as written, each under its entry id or file:line. Give the files you are working on
+    as `context_files`.
+    """
+    reply = call("ask", question=question, tokens=tokens, context_files=context_files)
+    # The answer already holds the passages' text, which would otherwise cost the budget twice.
+    return reply | {"passages": [{key: one[key] for key in ("source", "ref")} for one in reply["passages"]]}
+
+
+TOOLS = (code_find, code_callers, code_deps, code_impact, ask)
