@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import structlog
 
+from echokeep.beetl import integrity
 from echokeep.context import Context
 from echokeep.errors import EchokeepError
 from echokeep.memory.states import restate
@@ -89,6 +90,7 @@ def merge(ctx: Context, source: Source, target: Project, *, apply: bool) -> Tall
         tally = Tally(sum(member.placed for member in ours) - merged, merged)
         if not apply:
             return tally
+        integrity.inherit(ctx, db, source.id, target)
         merging.leave_behind(db, source.id)
         merging.carry_places(db, source.id, target.id, twins)
         _fold(ctx, db, twins, target)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from echokeep.beetl.sessions import has_sessions
 from echokeep.checkouts import main_checkout
 from echokeep.context import Context
 from echokeep.echoes.layout import ECHO_FOLDERS
@@ -12,7 +13,6 @@ from echokeep.errors import EchokeepError
 
 # They hold other people's code or no code at all, and are most of the folders on a disk.
 _NOT_ENTERED = frozenset({".git", ".hg", ".svn", ".cache", ".Trash", "__pycache__", "node_modules", "site-packages"})
-_MARKERS = frozenset({".rune", ".claude", ".beetl"})
 
 
 @dataclass
@@ -24,18 +24,18 @@ class Prospects:
 def _holds(ctx: Context, folder: Path) -> set[str]:
     # The user's own ~/.claude and ~/.beetl do not make the folder around them a project.
     personal = (ctx.home.claude_dir, ctx.home.beetl_dir)
-    places = {"echoes": ECHO_FOLDERS, "beetl": (".beetl/sessions",)}
-    return {
-        kind
-        for kind, names in places.items()
-        for name in names
-        if os.path.isdir(folder / name) and (folder / name).parent.resolve() not in personal
+    echoes = [folder / name for name in ECHO_FOLDERS if os.path.isdir(folder / name)]
+    holds = {
+        "echoes": any(path.parent.resolve() not in personal for path in echoes),
+        "beetl": (folder / ".beetl").resolve() not in personal and has_sessions(folder, ctx.settings.beetl),
     }
+    return {kind for kind, held in holds.items() if held}
 
 
 def prospect(ctx: Context, folders: Iterable[str]) -> Prospects:
     """Every project at any depth. Links to folders are not followed, and a worktree stands for its project."""
     found = Prospects()
+    markers = {".rune", ".claude", ".beetl", ctx.settings.beetl.session_glob.partition("/")[0]}
 
     def skip(error: OSError) -> None:
         found.skipped[error.filename] = str(error.strerror)
@@ -46,7 +46,7 @@ def prospect(ctx: Context, folders: Iterable[str]) -> Prospects:
         for folder, children, _ in os.walk(top, onerror=skip):
             if ctx.stopping.is_set():
                 raise EchokeepError("DAEMON_STOPPED", "the search was cut short", fix="Run the command again.")
-            if _MARKERS.intersection(children) and (holds := _holds(ctx, Path(folder))):
+            if markers.intersection(children) and (holds := _holds(ctx, Path(folder))):
                 found.projects.setdefault(main_checkout(Path(folder)), set()).update(holds)
             children[:] = [name for name in children if name not in _NOT_ENTERED]
     # Neither the store nor JSON can hold such a path.

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+from daemon.hooks.gates import CHILD_SECONDS
 from daemon.hooks.main import DEADLINES
 from daemon.hooks.post_tool_use import EDITING_TOOLS
 from daemon.setup.config_file import Misshapen, Table
@@ -15,6 +16,8 @@ _START_SECONDS = 2
 
 def _group(event: str) -> dict[str, Any]:
     timeout = math.ceil(DEADLINES[event]) + _START_SECONDS
+    if event in ("pre-tool-use", "task-completed"):
+        timeout += math.ceil(CHILD_SECONDS)  # with no daemon, a gate waits for a child process
     matcher = {"matcher": "|".join(EDITING_TOOLS)} if event.endswith("-tool-use") else {}
     return {**matcher, "hooks": [{"type": "command", "command": hook_command(event), "timeout": timeout}]}
 

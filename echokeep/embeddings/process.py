@@ -30,7 +30,7 @@ def _answer(model: Model, matrix: Matrix, request: dict[str, Any]) -> object:
 def _serve(lane: socket.socket, model: Model, matrix: Matrix, *, background: bool) -> None:
     try:
         if background and sys.platform == "linux":
-            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), min(os.getpriority(os.PRIO_PROCESS, 0) + 5, 19))
         for line in lane.makefile("rb"):
             lane.sendall(json.dumps(_answer(model, matrix, json.loads(line))).encode() + b"\n")
     finally:
