@@ -19,4 +19,4 @@ class Team(Section):
     max_backoff_seconds: NonNegativeFloat = 300
     """The longest such wait."""
     timeout_seconds: Annotated[int, Field(ge=2, le=3600)] = 15
-    """How long to wait for a connection or a statement. `connect_timeout` in the URL wins for the first."""
+    """How long to wait for a connection or a statement; a whole transaction gets four times as long."""

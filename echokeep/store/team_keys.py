@@ -122,8 +122,8 @@ def count(db: Db, project_id: int) -> int:
     """The project's active entries that the server has."""
     return int(
         db.value(
-            "SELECT count(*) FROM team_keys k JOIN entries e ON e.pk = k.entry"
-            " WHERE k.project_id = ? AND k.born IS NOT NULL AND e.state = 'active'",
+            "SELECT count(*) FROM entries e CROSS JOIN team_keys k ON k.entry = e.pk"
+            " WHERE e.project_id = ? AND k.born IS NOT NULL AND e.state = 'active'",
             (project_id,),
         )
     )

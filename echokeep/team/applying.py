@@ -42,7 +42,8 @@ def _verdict(ctx: Context, db: Db, share: Share, content_hash: str, record: Verd
         verdicts.clear(db, project_id, content_hash)
     keys = views.by_hash(db, content_hash, project_id)
     was, now, actor = old.kind if old else None, new.kind if new else None, new.person if new else ACTOR
-    changes = (audit.Change(project_id, key.id, "verdict", was, now, actor, share.place.path) for key in keys)
+    note = "; ".join(filter(None, (new and new.reason, f"through {share.place.path}")))
+    changes = (audit.Change(project_id, key.id, "verdict", was, now, actor, note) for key in keys)
     audit.record(db, changes, at=ctx.timestamp())
     return [key.pk for key in keys]
 

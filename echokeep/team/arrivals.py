@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from echokeep.context import Context
 from echokeep.memory import erasure
-from echokeep.memory.model import Proposal
+from echokeep.memory.model import TOPIC_TAG, Proposal
 from echokeep.memory.propose import clean
 from echokeep.store import (
     audit,
@@ -43,6 +43,7 @@ def store_entries(ctx: Context, db: Db, share: Share, arrivals: Sequence[Arrival
     leaving = team_outbox.waiting(db, project_id, "deletion", (arrival.key for arrival in arrivals))
     arrivals = [arrival for arrival in arrivals if arrival.key not in leaving]
     local = team_keys.by_key(db, project_id, (arrival.key for arrival in arrivals))
+    arrivals = _without_receipts(ctx, db, share, arrivals, local)
     proposals = _proposals(ctx, db, share, arrivals)
     local |= _recognise(db, share, [a for a in arrivals if a.key in proposals and a.key not in local], proposals)
     team_keys.bind(db, project_id, [(local[a.key].pk, a.key, a.born) for a in arrivals if a.key in local])
@@ -76,6 +77,25 @@ def store_entries(ctx: Context, db: Db, share: Share, arrivals: Sequence[Arrival
 
 def _history(record: EntryRecord) -> tuple[int, ...]:
     return (*record.earlier, record.text.digest) if record.text and record.earlier else record.earlier
+
+
+def _without_receipts(
+    ctx: Context, db: Db, share: Share, arrivals: Sequence[Arrival], local: dict[str, Local]
+) -> list[Arrival]:
+    """Most records that a push brings back are just what was sent. Note their order, and return the rest."""
+    receipts = {
+        key: (entry.pk, key, born)
+        for key, born, record in arrivals
+        if (entry := local.get(key))
+        and record.writer == share.writer
+        and record.text
+        and record.text.digest == entry.digest
+        and not (record.lost or any(tag.startswith(TOPIC_TAG) for tag in record.text.tags))
+    }
+    team_keys.bind(db, share.project_id, receipts.values())
+    if team_lost.replace(db, (pk for pk, _, _ in receipts.values()), []):
+        erasure.scrub_after_commit(ctx, db)
+    return [arrival for arrival in arrivals if arrival.key not in receipts]
 
 
 def _proposals(ctx: Context, db: Db, share: Share, arrivals: Sequence[Arrival]) -> dict[str, Proposal]:

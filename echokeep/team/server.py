@@ -2,8 +2,10 @@
 
 import os
 import re
+import socket
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 import psycopg
@@ -17,10 +19,11 @@ Connection = psycopg.Connection[tuple[Any, ...]]
 _SECRETS = ("password", "sslpassword")
 # Classes of SQLSTATE that blame the data: bad value, broken constraint, past a limit, raised by a trigger.
 _REFUSALS = ("22", "23", "54", "P0")
+_TIMEOUTS_A_TRANSACTION = 4
 _INSTALL_LOCK = 0x6563686F6B656570
 
 
-class Refused(Exception):
+class Refused(EchokeepError):
     """The server is up, and will not take what it was sent."""
 
 
@@ -74,9 +77,26 @@ def _explain(error: psycopg.Error, parameters: dict[str, str]) -> EchokeepError:
     return EchokeepError("TEAM_SERVER_ERROR", f"the team's server failed: {message}", fix=fix)
 
 
+@contextmanager
+def _cut_off(connection: Connection, seconds: float) -> Iterator[None]:
+    """A server that has frozen, or a network that has gone silent, enforces no timeout of its own."""
+    with socket.socket(fileno=os.dup(connection.fileno())) as line:
+
+        def cut() -> None:
+            with suppress(OSError):
+                line.shutdown(socket.SHUT_RDWR)
+
+        timer = threading.Timer(seconds, cut)
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+
+
 class Server:
-    def __init__(self, connection: Connection, timeout: int) -> None:
-        self._connection, self._timeout = connection, timeout
+    def __init__(self, connection: Connection, parameters: dict[str, str], timeout: int) -> None:
+        self._connection, self._parameters, self._timeout = connection, parameters, timeout
         self.role = connection.info.user
 
     @contextmanager
@@ -84,7 +104,7 @@ class Server:
         """Settings last for the transaction only, so a pooler may hand the connection to another afterwards."""
         limit = self._timeout * 1000
         try:
-            with self._connection.transaction():
+            with _cut_off(self._connection, self._timeout * _TIMEOUTS_A_TRANSACTION), self._connection.transaction():
                 # The last setting keeps a laptop that falls asleep in mid-push from holding its project's lock.
                 self._connection.execute(
                     "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL jit = off;"
@@ -93,9 +113,10 @@ class Server:
                 )
                 yield self._connection
         except psycopg.Error as error:
+            problem = _explain(error, self._parameters)
             if (error.sqlstate or "").startswith(_REFUSALS):
-                raise Refused(_message(error)) from None
-            raise
+                raise Refused(problem.code, _message(error), fix=problem.fix) from None
+            raise problem from None
 
     def check_version(self) -> None:
         with self.transaction() as sql:
@@ -123,8 +144,7 @@ class Server:
 
 def _version(sql: Connection) -> int:
     """The schema's version, 0 if there is none. Raises if it is too new for this client."""
-    present = "SELECT FROM pg_catalog.pg_tables WHERE schemaname = 'echokeep' AND tablename = 'version'"
-    if not sql.execute(present).rowcount:
+    if not sql.execute("SELECT WHERE to_regclass('echokeep.version') IS NOT NULL").rowcount:
         return 0
     version, oldest = sql.execute("SELECT version, oldest_client FROM echokeep.version").fetchall()[0]
     if oldest > VERSION:
@@ -140,19 +160,13 @@ def _version(sql: Connection) -> int:
 def connect(url: str, *, timeout: int) -> Iterator[Server]:
     """One connection, closed afterwards. Every failure of the server comes out as an `EchokeepError`."""
     parameters = _parameters(url)
-    defaults: dict[str, str | int] = {
-        "fallback_application_name": "echokeep",
-        # A network that goes silent in mid-statement is noticed too.
-        "keepalives_idle": timeout,
-        "keepalives_interval": timeout,
-        "keepalives_count": 2,
-        "tcp_user_timeout": timeout * 3000,
-    }
+    defaults = {"fallback_application_name": "echokeep"}
     if "PGCONNECT_TIMEOUT" not in os.environ:
-        defaults["connect_timeout"] = timeout
-    conninfo = make_conninfo("", **{**defaults, **parameters, "client_encoding": "utf8"})
+        defaults["connect_timeout"] = str(timeout)
+    conninfo = make_conninfo("", **(defaults | parameters | {"client_encoding": "utf8"}))
     try:
-        with psycopg.connect(conninfo, autocommit=True, prepare_threshold=None) as connection:
-            yield Server(connection, timeout)
+        connection = psycopg.connect(conninfo, autocommit=True, prepare_threshold=None)
     except psycopg.Error as error:
         raise _explain(error, parameters) from None
+    with closing(connection):
+        yield Server(connection, parameters, timeout)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import structlog
 
 from echokeep.context import Context
-from echokeep.errors import EchokeepError
+from echokeep.errors import EchokeepError, explain
 from echokeep.store import projects, team_outbox, team_shares
 from echokeep.store.team_shares import Share
 from echokeep.team import address
@@ -104,8 +104,10 @@ def _exchange_all(
                 if project:
                     exchange = Exchange(ctx, server, share, project, done, progress)
                     exchange.run(heads[share.name], eager=eager, repair=repair)
-            except EchokeepError as error:
-                done.error = error
+            except Exception as error:
+                done.error = explain(error)
+                if done.error.code == "INTERNAL_ERROR":
+                    log.exception("team.failed", name=share.name, error=done.error.message)
             waiting.pop(0)
 
 

@@ -7,6 +7,8 @@ import pytest
 from tests.echokeep.team.fixtures import MEMBERS, settle
 from tests.support import entry
 
+LINKS = "SELECT a.title, b.title FROM links l JOIN texts a ON a.pk = l.source JOIN texts b ON b.pk = l.target"
+
 
 def memory(machine):
     with machine.app.store.read() as db:
@@ -14,11 +16,7 @@ def memory(machine):
             sorted(db.rows("SELECT title, content, state, verified_by || '' FROM entries JOIN texts USING (pk)")),
             sorted(db.column("SELECT content FROM team_lost")),
             sorted(db.rows("SELECT hash, kind, person FROM verdicts")),
-            sorted(
-                db.rows(
-                    "SELECT kind, a.title, b.title FROM links, texts a, texts b WHERE a.pk = links.source AND b.pk = target"
-                )
-            ),
+            sorted(db.rows(LINKS)),
         )
 
 

@@ -1,5 +1,7 @@
 """Outages, refusals, lost replies and late commits."""
 
+import os
+import signal
 import threading
 
 import pytest
@@ -56,6 +58,32 @@ def test_an_outage_only_waits(machine, cluster):
     assert a.job()["pushed"] == 1
     b.sync()
     assert (b.texts(), a.findings()) == (["About Offline."], {})
+
+
+def test_a_server_that_freezes_is_given_up_on(database):
+    from echokeep.team.server import connect
+
+    with connect(database.url("dev-a"), timeout=1) as server:
+        with server.transaction() as sql:
+            backend = sql.info.backend_pid
+        os.kill(backend, signal.SIGSTOP)
+        try:
+            with pytest.raises(EchokeepError, match="not available"):
+                server.check_version()
+        finally:
+            os.kill(backend, signal.SIGCONT)
+
+
+def test_a_project_that_fails_does_not_hold_up_another(machine, database):
+    owner, a = machine("owner", enable=False), machine("dev-a")
+    second = a.box.root / "second"
+    second.mkdir()
+    owner.call("team.grant", role="dev-a", name="second")
+    a.call("team.enable", project=second, name="second")
+    owner.call("team.revoke", role="dev-a", name="app")
+    a.call("save", project=second, content="Still shared.")
+    assert a.job()["pushed"] == 1
+    assert a.status()["error"]["code"] == "TEAM_NOT_GRANTED"
 
 
 def test_a_refused_row_is_dead_lettered_alone_and_repair_requeues_it(machine, database):
