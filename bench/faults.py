@@ -249,6 +249,8 @@ def main() -> int:
     options = parser.parse_args()
     if unknown := set(options.faults) - FAULTS.keys():
         parser.error(f"there is no fault called {min(unknown)}")
+    # As an exception, so that the daemon is stopped and its folder removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     results = set()
     for name in options.faults or FAULTS:
         try:

@@ -99,7 +99,7 @@ def place(db: Db, rows: Iterable[tuple[int, int, int]]) -> None:
     )
 
 
-def raise_counters(db: Db, rows: Iterable[Row]) -> None:
+def raise_counters(db: Db, rows: list[Row]) -> None:
     """The higher figure stands, so importing twice counts nothing twice."""
     db.many(
         "UPDATE entries SET access_count = max(access_count, :access_count),"
@@ -107,9 +107,13 @@ def raise_counters(db: Db, rows: Iterable[Row]) -> None:
         " last_access = nullif(max(coalesce(last_access, ''), coalesce(:last_access, '')), ''),"
         " last_search = nullif(max(coalesce(last_search, ''), coalesce(:last_search, '')), ''),"
         # An entry with no date of its own has the day on which it was first seen.
-        " date = iif(identity = :identity, min(date, :date), date),"
-        # A file says neither who wrote an entry nor whether a person did.
-        " origin = iif(author IS NULL, :origin, origin), author = coalesce(author, :author) WHERE pk = :pk",
+        " date = iif(identity = :identity, min(date, :date), date) WHERE pk = :pk",
+        rows,
+    )
+    # A file says neither who wrote an entry nor whether a person did. Only a real change is shared with a team.
+    db.many(
+        "UPDATE entries SET origin = :origin, author = :author"
+        " WHERE pk = :pk AND author IS NULL AND (origin != :origin OR :author IS NOT NULL)",
         rows,
     )
 

@@ -24,6 +24,8 @@ CARRIED = {
     "ideas": Carried(("title", "created_at"), parent=("plan", "plans")),
     "flame_assumptions": Carried(),
     "flame_scores": Carried(("team", "task", "scored_at", "score")),
+    "levelset_projects": Carried(),
+    "levelset_collisions": Carried(("mark",)),
     "citations": Carried(),
     "team_lost": Carried(),
 }

@@ -57,11 +57,11 @@ def follow_texts(live: Db, db: Db) -> int:
         )
         now |= dict.fromkeys(gone, ("", "", "", "", ""))
         newer = [Text(row[1], *now[row[0]]) for row in page if now.get(row[0], row[2:]) != row[2:]]
-        pks = [text.pk for text in newer]
-        # Blanked first, so that the next read of its file takes each entry as edited.
-        texts.blank(db, pks)
-        texts.replace(db, newer)
-        db.execute(f"UPDATE placements SET digest = 0 WHERE entry IN {EACH}", (each(pks),))
+        texts.blank(db, [text.pk for text in newer if not any(text[1:])])
+        edited = [text for text in newer if any(text[1:])]
+        texts.replace(db, edited)
+        # A digest that no file has, so that the next read takes each as edited. 0 would mean "erased" to a team.
+        db.execute(f"UPDATE entries SET digest = 1 WHERE pk IN {EACH}", (each(text.pk for text in edited),))
         changed += len(newer)
     return changed
 

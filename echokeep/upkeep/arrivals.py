@@ -73,11 +73,11 @@ class Arrivals:
         audit.record(db, changes, at=self._ctx.timestamp())
         portable.raise_counters(
             db,
-            (
+            [
                 a.line.model_dump(include=_COUNTERS)
                 | {"pk": pk, "identity": a.proposal.identity, "author": a.proposal.draft.author}
                 for a, pk, _ in pairs
-            ),
+            ],
         )
         restate(self._ctx, db, (pk for _, pk, _ in pairs), actor="import")
 

@@ -114,7 +114,7 @@ class _Merge:
                 touched += self._verdict(db, line)
             elif isinstance(line, LinkLine):
                 touched += self._link(db, line)
-            elif isinstance(line, RowLine):
+            elif isinstance(line, RowLine) and line.values.get("hash") not in forgotten:
                 self._row(db, line)
         restate(self._ctx, db, touched, actor="import")
         portable.add_events(db, (self._event(line) for line in page if isinstance(line, EventLine)))

@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -16,8 +16,11 @@ FORMAT = 1
 
 
 def _moment(text: str) -> str:
-    datetime.fromisoformat(text)
-    return text
+    """In UTC, since the store compares times as text."""
+    moment = datetime.fromisoformat(text)
+    if moment.tzinfo is None or not 1 < moment.year < 9999:
+        raise ValueError("write a time with its zone, such as 2026-03-11T09:00:00+00:00")
+    return text if text.endswith("+00:00") and text[10] == "T" else moment.astimezone(UTC).isoformat()
 
 
 Day = Annotated[str, AfterValidator(lambda text: date.fromisoformat(text).isoformat())]

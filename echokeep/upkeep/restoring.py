@@ -55,7 +55,7 @@ def _objection(backup: Path) -> str | None:
     except EchokeepError as error:
         if error.code not in _UNUSABLE:
             raise
-        return error.message
+        return error.message.replace("the store is damaged", "it is damaged, or no backup")
     return None
 
 
@@ -97,8 +97,9 @@ def _bring_forward(home: Home, scratch: Path, now: datetime) -> None:
             health.check(home.store, quick=True)
             salvage.follow_texts(live, db)
         with store.write() as db:
-            if salvage.erase_forgotten(db, forgotten):
-                restate(Context(home, settings, store, lambda: now), db, salvage.superseded_keys(db))
+            salvage.erase_forgotten(db, forgotten)
+            # What superseded these may have been erased, now or while this was a backup.
+            restate(Context(home, settings, store, lambda: now), db, salvage.superseded_keys(db))
             texts.optimize(db)
             salvage.carry_projects(home.store, db)
             salvage.read_everything_again(db)

@@ -121,6 +121,15 @@ def test_a_restore_keeps_later_projects_and_edits_and_can_be_undone(home, ask, p
     assert set(counters(home).values()) == {5}
 
 
+def test_a_restore_tells_no_team_that_an_edit_was_an_erasure(home, ask, project):
+    sql(home, "INSERT INTO team_shares (project_id, name, writer, remote, enabled) VALUES (1, 'app', 'w', 'r', 0)")
+    ask("backup")
+    write(echoes(project), entry("First", "Edited.") + entry("Second", "zebrafish"))
+    ask("status")
+    restore(home, None)
+    assert sql(home, "SELECT subject, private FROM team_outbox") == [("1", 0)]
+
+
 def test_a_newer_store_is_not_repaired_but_can_be_rolled_back(home, ask):
     ask("backup")
     sql(home, "UPDATE alembic_version SET version_num = '9999'")

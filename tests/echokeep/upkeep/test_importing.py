@@ -189,6 +189,34 @@ def test_a_bad_file_is_refused_before_anything_changes(other, exported, change, 
     assert table(other.app, "SELECT 1 FROM projects UNION SELECT 1 FROM tombstones") == []
 
 
+def test_rows_of_every_carried_table_come_back_as_they_were(app, call, other, project, tmp_path):
+    write(echoes(project), entry("Only"))
+    app.catch_up()
+    samples = {"INTEGER": 1, "BOOLEAN": 1, "FLOAT": 0.5, "BLOB": b"\x00\xff", "VARCHAR": "2026-06-01"}
+    with app.store.write() as db:
+        present = [name for name in portable_rows.CARRIED if portable_rows.columns(db, name)]
+        for name in present:
+            values = {column: samples[kind.type] for column, kind in portable_rows.columns(db, name).items()}
+            portable_rows.insert(db, name, values)
+    call("export", file=tmp_path / "rows")
+    # With no files here, no handler has anything to say about the rows.
+    shutil.rmtree(project)
+    for _ in range(2):
+        other("import", file=tmp_path / "rows")
+    for name in present:
+        assert table(other.app, f"SELECT * FROM {name}") == table(app, f"SELECT * FROM {name}") != []
+
+
+def test_the_later_verdict_stands_whatever_its_time_zone(app, call, exported):
+    def flip(at):
+        edit(exported, lambda lines: first(lines, "verdict").update(kind="deprecated", at=at))
+        call("import", file=exported)
+        return table(app, "SELECT at FROM verdicts WHERE kind = 'deprecated'")
+
+    assert flip("2026-06-01T17:00:00+05:30") == []
+    assert flip("2026-06-01 09:00:00-04:00") == [("2026-06-01T13:00:00+00:00",)]
+
+
 def test_a_dry_run_only_counts(other, exported):
     assert other("import", file=exported, dry_run=True)["lines"]["entry"] == 6
     assert table(other.app, "SELECT 1 FROM projects") == []
@@ -210,6 +238,7 @@ def test_every_table_is_exported_or_known_to_be_made_again():
     own_lines = {"projects", "entries", "texts", "places", "placements", "verdicts", "tombstones", "links", "audit"}
     made_again = {"worktrees", "observations", "files", "findings", "jobs", "meta", "vectors", "session_items"}
     made_again |= {"beetl_sessions", "beetl_mirrors", "crawls", "untied", "citation_checks"}
+    made_again |= {"levelset_reports", "levelset_signals"}
     modules("echokeep.store.tables")
     rest = SQLModel.metadata.tables.keys() - own_lines - made_again - portable_rows.CARRIED.keys()
     # The code graph is crawled again, and sharing is a person's choice on each machine.
