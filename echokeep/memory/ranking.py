@@ -9,12 +9,24 @@ from echokeep.settings.memory import Search
 from echokeep.store.matches import Candidate
 
 
+# Rarity is judged as if the store held at least this many entries; among three, no word is rare.
+_SMALLEST_STORE = 50
+
+
 class Floor(NamedTuple):
-    coverage: float
+    coverage: float  # for an entry with no vector
     similarity: float
+    combined: float  # coverage + similarity, for an entry that holds a word of the query
+    follower: float  # `combined` for the others, once one entry has passed
 
     def admits(self, coverage: float, similarity: float | None) -> bool:
-        return (coverage > 0 and coverage >= self.coverage) or (similarity or -1) >= self.similarity
+        if similarity is None:
+            return coverage > 0 and coverage >= self.coverage
+        return similarity >= self.similarity or (coverage > 0 and coverage + max(similarity, 0) >= self.combined)
+
+    def lowered(self) -> "Floor":
+        """Once a query is known to be about something in the memory, weaker evidence is worth showing."""
+        return self._replace(combined=self.follower)
 
 
 @dataclass(frozen=True)
@@ -28,7 +40,7 @@ class Score:
 
 
 def rarity(frequency: int, total: int) -> float:
-    return math.log(1 + (max(total - frequency, 0) + 0.5) / (frequency + 0.5))
+    return math.log(1 + (max(max(total, _SMALLEST_STORE) - frequency, 0) + 0.5) / (frequency + 0.5))
 
 
 def score(

@@ -136,25 +136,29 @@ def _rank(
 ) -> tuple[Found, list[tuple[matches.Candidate, Score]], bool]:
     """The relevant entries among the best `pool`, best first, and whether a larger pool is pointless."""
     settings, found = ctx.settings.search, Found()
-    floor = query.floor or Floor(settings.min_coverage, settings.min_similarity)
+    floor = query.floor or Floor(
+        settings.min_coverage, settings.min_similarity, settings.min_combined, settings.min_follower
+    )
     bm25 = matches.best(db, words.ranked, query.filter, archived=query.archived, limit=pool) if words.ranked else {}
+    archival = [] if query.archived or not words.ranked else matches.archival(db, words.ranked, query.filter)
     cosines: dict[int, float] = {}
     try:
-        cosines = _similar(ctx, db, query, floor, pool, list(bm25)) if words.all else {}
+        # Archival matches are only counted; past this many, their words alone decide.
+        also = [*bm25, *archival[: pool * _VECTORS_PER_PLACE]]
+        cosines = _similar(ctx, db, query, floor, pool, also) if words.all else {}
     except ModelUnavailable as reason:
         found.keywords_only = str(reason)
     candidates = matches.candidates(db, {*bm25, *cosines}, query.filter)
     cosines = {pk: cosine for pk, cosine in cosines.items() if pk in candidates and candidates[pk].embedded}
     close = (pk for pk in cosines if query.archived or not candidates[pk].archival)
     chosen = [pk for pk in dict.fromkeys([*bm25, *islice(close, pool)]) if candidates[pk].hash not in query.exclude]
-    left_out: set[int] = set()
-    if not query.archived:
-        left_out.update(pk for pk in cosines if candidates[pk].archival)
-        left_out.update(matches.archival(db, words.ranked, query.filter) if words.ranked else ())
+    left_out = set() if query.archived else {*archival, *(pk for pk in cosines if candidates[pk].archival)}
 
     held = words.held_by({*chosen, *left_out})
     whole = words.weight(words.all) or 1
     coverage = {pk: words.weight(held[pk]) / whole for pk in (*chosen, *left_out)}
+    if any(floor.admits(coverage[pk], cosines.get(pk)) for pk in chosen):
+        floor = floor.lowered()
     found.archived_matches = sum(floor.admits(coverage[pk], cosines.get(pk)) for pk in left_out)
     relevant = [pk for pk in chosen if floor.admits(coverage[pk], cosines.get(pk))]
 
@@ -182,7 +186,9 @@ def _rank(
     found.total = len({candidate.hash for candidate, _ in ranked})
     # Once the weakest keyword matches fall under the floor, those beyond them would too.
     tail = list(bm25)[-_POOL // 4 :]
-    exhausted = len(bm25) < pool or not any(pk not in coverage or floor.admits(coverage[pk], None) for pk in tail)
+    exhausted = len(bm25) < pool or not any(
+        pk not in coverage or floor.admits(coverage[pk], cosines.get(pk)) for pk in tail
+    )
     return found, ranked, exhausted
 
 

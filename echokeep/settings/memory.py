@@ -35,12 +35,16 @@ class Ageing(Section):
 
 
 class Search(Section):
-    keyword_weight: Share = 0.3
+    keyword_weight: Share = 0.35
     """The share of relevance that comes from keywords; the rest comes from the model."""
     min_coverage: Share = 0.25
-    """An entry is relevant if it holds this share of the query's words, weighted by rarity."""
+    """With no vector, an entry is relevant if it holds this share of the query's words, weighted by rarity."""
     min_similarity: Share = 0.35
-    """It is also relevant if the model finds it this similar."""
+    """With one, it is relevant if the model finds it this similar."""
+    min_combined: NonNegativeFloat = 0.65
+    """It is also relevant if that share and its similarity add up to this."""
+    min_follower: NonNegativeFloat = 0.4
+    """The sum that is enough once one entry has proved relevant."""
     decay_weight: Share = 0.05
     """The most that decay takes from a score."""
     importance_weight: Share = 0.3
@@ -67,10 +71,12 @@ class Embeddings(Section):
 
 
 class Recall(Section):
-    min_coverage: Share = 0.6
+    min_coverage: Share = 0.55
     """Like `search.min_coverage`, for what is injected without being asked for."""
     min_similarity: Share = 0.45
     """Like `search.min_similarity`."""
+    min_combined: NonNegativeFloat = 1.0
+    """Like `search.min_combined`."""
     prompt_entries: PositiveInt = 3
     """The most entries injected for one prompt."""
     prompt_tokens: PositiveInt = 600
