@@ -8,7 +8,6 @@ from echokeep.memory.model import IMPORTANCE
 from echokeep.settings.memory import Search
 from echokeep.store.matches import Candidate
 
-
 # Rarity is judged as if the store held at least this many entries; among three, no word is rare.
 _SMALLEST_STORE = 50
 

@@ -17,7 +17,7 @@ from echokeep.memory.ranking import Floor, Score
 from echokeep.memory.snippets import Snippets
 from echokeep.memory.sweeps import record_access
 from echokeep.memory.terms import Term, terms
-from echokeep.store import ageing, matches, views
+from echokeep.store import ageing, citations, matches, projects, views
 from echokeep.store.db import Db, each
 from echokeep.store.views import Filter
 
@@ -193,10 +193,17 @@ def _rank(
 
 
 def _in_context(db: Db, query: Query, pks: list[int]) -> set[int]:
-    """The entries that name one of the files the agent is working on."""
+    """The entries that are tied to one of the files the agent is working on, or that name one."""
+    if not query.context_files:
+        return set()
+    checkouts = [
+        checkout for pk in query.filter.project_ids if (p := projects.by_id(db, pk)) for checkout in p.checkouts
+    ]
+    # An absolute path is cited without its checkout.
+    paths = [file.removeprefix(f"{checkout}/") for file in query.context_files for checkout in checkouts]
     wanted = each(pks)
     names = (term for file in query.context_files for term in terms(file.rpartition("/")[2])[:1])
-    return {pk for term in names for pk in matches.holding(db, term, wanted)}
+    return citations.tied_to(db, pks, paths) | {pk for term in names for pk in matches.holding(db, term, wanted)}
 
 
 def _fold(db: Db, ranked: list[tuple[matches.Candidate, Score]], wanted: int) -> list[Hit]:

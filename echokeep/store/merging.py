@@ -17,6 +17,7 @@ _SPECIAL = {"audit", "places", "placements", "verdicts"}
 _LEFT_BEHIND = {
     *("files", "findings", "observations", "worktrees"),
     *("beetl_mirrors", "beetl_sessions", "levelset_reports", "levelset_signals"),
+    *("crawls", "code_files"),
     *("team_keys", "team_links", "team_outbox", "team_shares", "team_versions"),
 }
 

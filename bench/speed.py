@@ -1,0 +1,198 @@
+"""Speed and memory of the real daemon, against the targets: python -m bench.speed"""
+
+import argparse
+import json
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+from bench.floor import floor_seconds
+from bench.harness import ECHOKEEP, Bench, Corpus, percentile, throwaway, wait_until
+from bench.soak import soak
+
+MIB = 2**20
+LARGEST = 100_000
+_NUMBERS = count(10**7)
+# Sweeps and upkeep are started by hand, so that each figure measures one thing.
+_UNSCHEDULED: dict[str, object] = {"decay_seconds": 0, "graduation_seconds": 0}
+
+
+class Report:
+    def __init__(self) -> None:
+        self.missed = False
+
+    def __call__(self, name: str, value: float, unit: str, target: float | None = None) -> None:
+        missed = target is not None and value > target
+        self.missed |= missed
+        verdict = "" if target is None else f"{'MISSED' if missed else 'met'} (target {target:.4g})"
+        print(f"  {name:<52}{value:>9.3g} {unit:<8}{verdict}", flush=True)
+
+
+def milliseconds(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    return (time.perf_counter() - started) * 1000
+
+
+def resident(bench: Bench) -> float:
+    """MiB, of the daemon and the model's process."""
+    assert bench.process
+    daemon = psutil.Process(bench.process.pid)
+    return float(sum(process.memory_info().rss for process in (daemon, *daemon.children())) / MIB)
+
+
+@contextmanager
+def meanwhile(action: Callable[[], object], pause: float = 0) -> Iterator[None]:
+    stop = threading.Event()
+
+    def repeat() -> None:
+        while not stop.wait(pause):
+            action()
+
+    thread = threading.Thread(target=repeat)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+def append_median(bench: Bench, corpus: Corpus, project: Path, file: Path) -> float:
+    def once() -> float:
+        number = next(_NUMBERS)
+        with file.open("a") as end:
+            end.write(corpus.entry(number, f"qq{number}"))
+        ask = {"project": project, "query": f"qq{number}", "record": False, "archived": True}
+        return wait_until(lambda: bench.ask("search", **ask)["results"]) * 1000
+
+    return median(once() for _ in range(40))
+
+
+def indexing(bench: Bench, corpus: Corpus, size: int, report: Report, appends: dict[int, float]) -> None:
+    project, at_largest = bench.root / "project", size == LARGEST
+    files = corpus.write(project, size, per_file=10_000 if at_largest else 1000)
+    floor = floor_seconds(files, bench.root / "floor.db")
+    report("floor", floor, "s")
+    bench.configure(embeddings={"enabled": False}, schedule=_UNSCHEDULED)
+    bench.start()
+    first = milliseconds(lambda: bench.ask("project.add", paths=[project])) / 1000
+    assert bench.ask("status")["projects"][0]["entries"] == size
+    report("first keyword index", first, "s")
+    report("  times the floor", first / floor, "x", 4 if at_largest else None)
+
+    appends[size] = append_median(bench, corpus, project, files[0])
+    target = min(100, 2 * appends.get(1000, 50)) if at_largest else 100
+    report(f"append until searchable, median, file of {size // len(files)}", appends[size], "ms", target)
+    planned = bench.ask("job.run", name="graduation", dry_run=True)
+
+    time.sleep(11)  # the daemon hands freed memory back every ten seconds
+    sizes = [resident(bench)]
+    with meanwhile(lambda: sizes.append(resident(bench)), pause=0.05):
+        started = time.perf_counter()
+        done = [bench.ask("job.run", name=name) for name in ("decay", "graduation")]
+        swept = time.perf_counter() - started
+    assert (done[1]["changed"], done[1]["examined"]) == (planned["changed"], size + 40)
+    assert bench.ask("gc")["transitions"] == []
+    report("decay and graduation of everything", swept, "s")
+    report("  times the floor", swept / floor, "x", 3 if at_largest else None)
+    report("  memory added meanwhile", max(sizes) - sizes[0], "MiB", 10)
+    with meanwhile(lambda: bench.ask("job.run", name="graduation")):
+        report("append until searchable, during sweeps", append_median(bench, corpus, project, files[0]), "ms", target)
+    time.sleep(11)
+    report("idle memory, model unloaded", resident(bench), "MiB", 90)
+
+    bench.stop()
+    report("restart until ready", bench.start(), "s", 2)
+    bench.ask("doctor")
+    report("  files read again", len(bench.events("observation.confirmed")), "files", 0)
+    bench.stop()
+
+
+def searching(bench: Bench, corpus: Corpus, size: int, report: Report) -> None:
+    project = bench.root / "project"
+    bench.configure(schedule=_UNSCHEDULED)
+    bench.start()
+    waiting = bench.ask("status")["model"]["waiting"]
+    seconds = wait_until(lambda: not bench.ask("status")["model"]["waiting"], timeout=4 * 3600, pause=2)
+    if waiting:
+        report("entries embedded a second", waiting / seconds, "/s")
+
+    def search() -> None:
+        reply = bench.ask("search", project=project, query=corpus.phrase(corpus.random.randint(2, 8)))
+        assert reply["mode"] == "hybrid", reply["notices"]
+
+    def run(*arguments: str, stdin: str = "") -> None:
+        subprocess.run(
+            [*ECHOKEEP, *arguments], env=bench.env, cwd=project, input=stdin.encode(), capture_output=True, check=True
+        )
+
+    def hook() -> None:
+        payload = {"session_id": str(next(_NUMBERS)), "cwd": str(project), "prompt": corpus.phrase(20)}
+        run("hook", "user-prompt-submit", stdin=json.dumps(payload))
+
+    search()
+    times = [milliseconds(search) for _ in range(300)]
+    report("hybrid search at the socket, median", median(times), "ms")
+    report("hybrid search at the socket, p95", percentile(times, 0.95), "ms", 100 if size > 10_000 else 30)
+    times = [milliseconds(lambda: run("search", corpus.phrase(4))) for _ in range(30)]
+    report("echokeep search, whole process, median", median(times), "ms", 250)
+    report("prompt hook, whole process, p95", percentile([milliseconds(hook) for _ in range(100)], 0.95), "ms", 100)
+    time.sleep(11)
+    report("idle memory, model loaded", resident(bench), "MiB", 300)
+    bench.stop()
+
+
+def idle(report: Report, seconds: float) -> None:
+    with throwaway() as bench:
+        corpus, projects = Corpus(), [bench.root / f"project-{number}" for number in range(200)]
+        for project in projects:
+            corpus.write(project, 30, per_file=10)
+        bench.start()
+        bench.ask("run.once", paths=projects)
+        bench.stop()
+        report("restart until ready", bench.start(), "s", 2)
+        assert bench.process
+        daemon = psutil.Process(bench.process.pid)
+        time.sleep(10)
+        before = sum(daemon.cpu_times()[:4])
+        time.sleep(seconds)
+        report(f"CPU over {seconds:.0f} s", (sum(daemon.cpu_times()[:4]) - before) / seconds * 100, "%", 0.1)
+        report("memory", resident(bench), "MiB", 90)
+        report("threads", daemon.num_threads(), "")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", type=int, nargs="*", default=[1000, 10_000, LARGEST])
+    parser.add_argument("--keywords-only", action="store_true", help="skip what needs the model, and the embedding")
+    parser.add_argument("--idle-seconds", type=float, default=900, help="long enough to hold the routine jobs; 0 skips")
+    parser.add_argument("--soak-events", type=int, default=100_000, help="0 skips")
+    options = parser.parse_args()
+    report, appends = Report(), dict[int, float]()
+    for size in options.sizes:
+        print(f"{size:,} entries")
+        with throwaway() as bench:
+            corpus = Corpus()
+            indexing(bench, corpus, size, report, appends)
+            if not options.keywords_only:
+                searching(bench, corpus, size, report)
+    if options.soak_events:
+        print(f"soak of {options.soak_events:,} file events")
+        soak(options.soak_events, report)
+    if options.idle_seconds:
+        print("idle with 200 projects")
+        idle(report, options.idle_seconds)
+    return int(report.missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
