@@ -96,7 +96,7 @@ class Worker:
         commit = self._prepare(project, observation)
         with ctx.store.write() as db:
             outcome = commit(db)
-            files.record(db, observation.hint, seen, outcome.memo, at=ctx.timestamp())
+            files.record(db, observation.hint, None if outcome.unwatched else seen, outcome.memo, at=ctx.timestamp())
             owner = f"{observation.kind}:{observation.path}"
             findings.replace(db, owner, outcome.findings, project_id=observation.project_id)
             queue.confirm(db, observation, ctx.settings.queue, now=self._now())

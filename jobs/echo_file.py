@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from echokeep.context import Context
-from echokeep.echoes.indexing import KIND, Bookmark, snapshot
+from echokeep.echoes.indexing import KIND, Bookmark, is_watched, snapshot
 from echokeep.store import files
 from echokeep.store.db import Db
 from echokeep.store.projects import Project
@@ -23,6 +23,7 @@ def prepare(ctx: Context, project: Project | None, observation: Observation) -> 
             current.findings(),
             # While entries are absent the whole file is read each time.
             memo=None if done.unsettled else current.bookmark,
+            unwatched=not is_watched(project, path),
             look_again=done.unsettled,
             log={"added": done.added, "edited": done.edited, "removed": done.removed},
         )

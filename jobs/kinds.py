@@ -21,6 +21,7 @@ class Outcome:
     findings: Sequence[Finding] = ()  # replace the file's earlier ones
     memo: object = None  # JSON for the next read of this file; see `echokeep.store.files.memo`
     look_again: bool = False  # enqueue a settled observation of the same path
+    unwatched: bool = False  # no source leads to this file any more, though it may still exist
     rescan: bool = False  # rescan the project once this has committed
     log: dict[str, object] = field(default_factory=dict)
 

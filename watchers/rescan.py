@@ -31,8 +31,8 @@ def changes(ctx: Context, project: Project | None, found: Walk) -> list[Hint]:
         # Enqueueing these again would cut their backoff short, or undo their dead letter.
         failing = {row.hint for row in queue.observations(db, "pending", "dead") if row.attempts}
     unreadable = tuple(f"{folder}/" for folder in found.unreadable)
-    reachable = (hint for hint in found.files | known.keys() if not hint.path.startswith(unreadable))
-    changed = {hint for hint in reachable if stamp(hint.path) != known.get(hint)}
+    changed = {hint for hint in found.files if stamp(hint.path) != known.get(hint)}
+    changed |= {hint for hint in known.keys() - found.files if not hint.path.startswith(unreadable)}
     # The main checkout before its worktrees and archives, more often than not.
     return sorted(changed - failing, key=lambda hint: (len(hint.path), hint))
 

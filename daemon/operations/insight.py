@@ -73,7 +73,7 @@ def debug(app: App, *, project: str, id: str, query: str | None = None) -> Expla
         reply = Explanation(entry, due.layer, due.rule, due.idle_days, audit.history(db, key.id))
     if not query:
         return reply
-    everything = search(app, Query(query, which, limit=_RANKS_EXAMINED, archived=True, floor=Floor(0, 0, 0, 0)))
+    everything = search(app, Query(query, which, limit=_RANKS_EXAMINED, archived=True, floor=Floor(0, 0)))
     reply.score = next((hit.score for hit in everything.hits if hit.hash == key.hash), None)
     shown = [hit.hash for hit in search(app, Query(query, which, limit=_RANKS_EXAMINED)).hits]
     if entry.state != "active" or entry.layer == "archival":

@@ -69,6 +69,11 @@ class Snapshot:
         )
 
 
+def is_watched(project: Project | None, path: Path) -> bool:
+    """False in a folder that git no longer lists as a worktree."""
+    return not project or layout.role_folder(path).parents[2] in project.checkouts
+
+
 def read_file(ctx: Context, project: Project | None, path: Path) -> bytes:
     """The bytes of a project's echo file, or (None) of a global one. Empty if it is gone."""
     folder = layout.role_folder(path)
@@ -85,7 +90,7 @@ def read_file(ctx: Context, project: Project | None, path: Path) -> bytes:
 
 
 def snapshot(ctx: Context, project: Project | None, path: Path, last: Bookmark | None) -> Snapshot:
-    data = read_file(ctx, project, path)
+    data = read_file(ctx, project, path) if is_watched(project, path) else b""
     view = memoryview(data)
     digest = sha256(view[: last.size if last else 0])
     appended = last and digest.hexdigest() == last.sha256

@@ -13,19 +13,22 @@ _SMALLEST_STORE = 50
 
 
 class Floor(NamedTuple):
-    coverage: float  # for an entry with no vector
+    coverage: float
     similarity: float
-    combined: float  # coverage + similarity, for an entry that holds a word of the query
-    follower: float  # `combined` for the others, once one entry has passed
+    # If given, an entry with a vector needs this much coverage plus similarity instead of `coverage`.
+    combined: float | None = None
+    follower: float | None = None  # `combined` for the others, once one entry has passed
 
     def admits(self, coverage: float, similarity: float | None) -> bool:
-        if similarity is None:
+        if similarity is not None and similarity >= self.similarity:
+            return True
+        if similarity is None or self.combined is None:
             return coverage > 0 and coverage >= self.coverage
-        return similarity >= self.similarity or (coverage > 0 and coverage + max(similarity, 0) >= self.combined)
+        return coverage > 0 and coverage + max(similarity, 0) >= self.combined
 
     def lowered(self) -> "Floor":
         """Once a query is known to be about something in the memory, weaker evidence is worth showing."""
-        return self._replace(combined=self.follower)
+        return self if self.follower is None else self._replace(combined=self.follower)
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,7 @@ def prompt_query(ctx: Context, prompt: str, project_ids: Sequence[int], files: I
         trimmed(prompt, ctx.settings.limits.query_bytes),
         Filter(project_ids),
         limit=settings.prompt_entries,
-        floor=Floor(settings.min_coverage, settings.min_similarity, settings.min_combined, settings.min_combined),
+        floor=Floor(settings.min_coverage, settings.min_similarity, settings.min_combined),
         context_files=tuple(files),
         model_wait=0,
     )

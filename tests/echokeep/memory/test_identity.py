@@ -135,3 +135,13 @@ def test_a_removed_project_comes_back_whole(call, project, ids, used):
     assert call("project.list")["projects"] == []
     call("project.add", paths=[project])
     assert ids() == used
+
+
+def test_a_folder_that_is_no_longer_a_worktree_is_let_go(app, project, tmp_path, ids, used):
+    commit_all(project)
+    git(project, "worktree", "add", "-q", tmp_path / "linked")
+    append(echoes(tmp_path / "linked"), entry("Only there"))
+    assert "Only there" in ids()
+    shutil.rmtree(project / ".git/worktrees")
+    assert ids() == used
+    assert app.rescan(True) == 0
