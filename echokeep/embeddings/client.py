@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import structlog
 
@@ -25,6 +25,11 @@ _ANSWER_SECONDS = 120
 
 class ModelUnavailable(Exception):
     """Its message says why, in words for the user."""
+
+
+class Closeness(NamedTuple):
+    cosine: float
+    contrast: float  # the cosine, with what all the candidates share taken out
 
 
 class _Lane:
@@ -146,10 +151,10 @@ class Embedder:
 
     def similar(
         self, text: str, projects: Sequence[int], *, floor: float, most: int, also: list[int], wait: float
-    ) -> dict[int, float]:
-        """The closest entries' cosines, best first, and those of `also`."""
+    ) -> dict[int, Closeness]:
+        """The closest entries and those of `also`, best first."""
         request = {"text": text, "projects": list(projects), "floor": floor, "most": most, "also": also}
-        return dict(self._ask(request, wait=wait, background=False)[0])
+        return {pk: Closeness(*values) for pk, *values in self._ask(request, wait=wait, background=False)[0]}
 
     def neighbours(self, vectors: list[bytes], project: int, *, floor: float, most: int) -> list[list[int]]:
         request = {
@@ -159,7 +164,7 @@ class Embedder:
             "most": most,
             "also": [],
         }
-        return [[pk for pk, _ in near] for near in self._ask(request, wait=0, background=True)]
+        return [[pk for pk, *_ in near] for near in self._ask(request, wait=0, background=True)]
 
     def unload_if_idle(self) -> None:
         """Also ends a process whose model is no longer the one set, and lets a failed one be tried again."""

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 # Rows widened to float32 at a time; small enough to stay in the CPU's cache.
 _BLOCK = 512
 _RETIRED = -1
+# The mean of fewer entries than this is mostly chance, and counts for less.
+_FEW = 20
 
 
 class _Block(NamedTuple):
@@ -53,27 +55,46 @@ class Matrix:
 
     def nearest(
         self, queries: NDArray[np.float32], projects: list[int], *, floor: float, most: int, also: list[int]
-    ) -> list[list[tuple[int, float]]]:
-        """For each query: the closest entries at or above `floor`, best first, and then those in `also`."""
+    ) -> list[list[tuple[int, float, float]]]:
+        """For each query, best first: the closest entries at or above `floor`, and those in `also`.
+
+        Each comes with its cosine and its contrast.
+        """
         blocks, entries, owners = self.follow()
-        in_scope = np.isin(owners, projects)
+        in_scope = np.isin(owners, projects, kind="table")
         scores = np.full((len(entries), len(queries)), -1, np.float32)
-        for number, block in enumerate(blocks):
-            rows = slice(number * _BLOCK, (number + 1) * _BLOCK)
-            if in_scope[rows].any():
-                scores[rows] = block.vectors.astype(np.float32) @ queries.T / block.norms[:, None]
+        wide = np.empty((_BLOCK, queries.shape[1]), np.float32)
+        for number in np.unique(np.flatnonzero(in_scope) // _BLOCK).tolist():
+            vectors, norms = blocks[number]
+            np.copyto(wide[: len(norms)], vectors)
+            scores[number * _BLOCK : (number + 1) * _BLOCK] = wide[: len(norms)] @ queries.T / norms[:, None]
         scores[~in_scope] = -1
         asked = np.flatnonzero(np.isin(entries, also) & in_scope)
         answers = []
-        for column in scores.T:
+        for query, column in zip(queries, scores.T, strict=True):
             close = np.flatnonzero(column >= floor)
             if len(close) > most:
                 close = close[np.argpartition(-column[close], most)[:most]]
-            chosen = np.concatenate([close, asked])
+            chosen = np.union1d(close, asked)
             chosen = chosen[np.argsort(-column[chosen], kind="stable")]
-            best: dict[int, float] = {}
             # An entry is as close as its closest passage.
-            for entry, score in zip(entries[chosen].tolist(), column[chosen].tolist(), strict=True):
-                best.setdefault(entry, round(score, 4))
-            answers.append(list(best.items()))
+            chosen = chosen[np.sort(np.unique(entries[chosen], return_index=True)[1])]
+            vectors = np.array([blocks[row // _BLOCK].vectors[row % _BLOCK] for row in chosen.tolist()])
+            cosines = column[chosen].astype(float)
+            contrasts = cosines + _contrast(query, vectors, column[chosen]) if len(chosen) else cosines
+            rounded = (values.round(4).tolist() for values in (cosines, contrasts))
+            answers.append(list(zip(entries[chosen].tolist(), *rounded, strict=True)))
         return answers
+
+
+def _contrast(
+    query: NDArray[np.float32], vectors: NDArray[np.int8], cosines: NDArray[np.float32]
+) -> NDArray[np.float32]:
+    """How each cosine moves once what all these entries share is taken out, which cannot tell them apart."""
+    units = vectors.astype(np.float32)
+    units /= np.linalg.norm(units, axis=1, keepdims=True)
+    shared = units.sum(axis=0) / (len(units) + _FEW)
+    units -= shared
+    centred = units @ (query - shared) / np.linalg.norm(units, axis=1) / np.linalg.norm(query - shared)
+    moves: NDArray[np.float32] = centred - cosines
+    return moves - np.float32(moves.mean())

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from echokeep.embeddings.client import Closeness
 from echokeep.memory.model import IMPORTANCE
 from echokeep.settings.memory import Search
 from echokeep.store.matches import Candidate
@@ -36,6 +37,7 @@ class Score:
     keyword: float  # BM25, as a share of the best
     coverage: float  # the share of the query's words that it holds, weighted by rarity
     similarity: float | None  # the cosine, if the entry is embedded
+    contrast: float | None  # the cosine, with what all the candidates share taken out
     relevance: float
     factors: dict[str, float]
     total: float
@@ -51,12 +53,12 @@ def score(
     *,
     keyword: float,
     coverage: float,
-    similarity: float | None,
+    closeness: Closeness | None,
     hybrid: bool,
     in_context: bool,
 ) -> Score:
     # An entry that still waits for its vector is given the cosine that its words make likely.
-    meaning = 0.2 + 0.5 * coverage if similarity is None else max(similarity, 0)
+    meaning = max(closeness.contrast, 0) if closeness else 0.2 + 0.5 * coverage
     weight = settings.keyword_weight if hybrid else 1
     relevance = weight * keyword + (1 - weight) * meaning
     factors = {
@@ -67,4 +69,5 @@ def score(
         "stale": settings.stale_penalty if candidate.stale else 1,
         "context": settings.context_bonus if in_context else 1,
     }
-    return Score(keyword, coverage, similarity, relevance, factors, relevance * math.prod(factors.values()))
+    similarity, contrast = closeness or (None, None)
+    return Score(keyword, coverage, similarity, contrast, relevance, factors, relevance * math.prod(factors.values()))

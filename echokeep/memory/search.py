@@ -1,6 +1,5 @@
 """Search: keywords and, when there is a model, meaning. It reads only; `record` counts the use."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, islice
@@ -8,7 +7,7 @@ from itertools import accumulate, islice
 import structlog
 
 from echokeep.context import Context
-from echokeep.embeddings.client import ModelUnavailable
+from echokeep.embeddings.client import Closeness, ModelUnavailable
 from echokeep.errors import EchokeepError
 from echokeep.memory import ranking
 from echokeep.memory.embedding import vectors_fit_model
@@ -16,7 +15,7 @@ from echokeep.memory.model import Entry
 from echokeep.memory.ranking import Floor, Score
 from echokeep.memory.snippets import Snippets
 from echokeep.memory.sweeps import record_access
-from echokeep.memory.terms import Term, terms
+from echokeep.memory.terms import terms
 from echokeep.store import ageing, citations, matches, projects, views
 from echokeep.store.db import Db, each
 from echokeep.store.views import Filter
@@ -26,8 +25,9 @@ log = structlog.get_logger()
 # BM25 is computed for every match, so common words are left out of it once rarer ones match this many.
 _MATCH_BUDGET = 8000
 _POOL = 100
-# Archival entries and filters thin out the model's answer, so it gives more than the pool needs.
-_VECTORS_PER_PLACE = 10
+# Each side answers this many times deeper than the pool: filters thin out the model's answer, and what
+# the model finds needs its BM25 too.
+_DEPTH = 5
 
 
 @dataclass(frozen=True)
@@ -73,16 +73,16 @@ class _Words:
         self.present = sorted(filter(counts.__getitem__, counts), key=counts.__getitem__)
         within = sum(matched <= _MATCH_BUDGET for matched in accumulate(counts[term] for term in self.present))
         self.ranked = self.present[: max(within, 1)]
+        self.whole = sum(self.rarity.values()) or 1
 
-    def held_by(self, pks: Collection[int]) -> defaultdict[int, list[Term]]:
-        held, wanted = defaultdict(list), each(pks)
+    def weight_held(self, pks: Collection[int]) -> dict[int, float]:
+        """The summed rarity of the terms that each entry holds."""
+        held, wanted = dict.fromkeys(pks, 0.0), each(pks)
         for term in self.present if pks else ():
+            rarity = self.rarity[term]
             for pk in matches.holding(self._db, term, wanted):
-                held[pk].append(term)
+                held[pk] += rarity
         return held
-
-    def weight(self, held: Collection[Term]) -> float:
-        return sum(map(self.rarity.__getitem__, held))
 
 
 def search(ctx: Context, query: Query) -> Found:
@@ -114,49 +114,42 @@ def search(ctx: Context, query: Query) -> Found:
     return found
 
 
-def _similar(ctx: Context, db: Db, query: Query, floor: Floor, pool: int, also: list[int]) -> dict[int, float]:
+def _similar(ctx: Context, db: Db, query: Query, floor: Floor, most: int, also: list[int]) -> dict[int, Closeness]:
     if not ctx.settings.embeddings.enabled:
         raise ModelUnavailable("embeddings are switched off")
     if not ctx.embedder.is_downloaded:
         raise ModelUnavailable("the model has not been downloaded; `echokeep run` fetches it")
     if not vectors_fit_model(ctx, db):
         raise ModelUnavailable("nothing is embedded with this model yet")
-    return ctx.embedder.similar(
-        query.text.encode(errors="replace").decode(),
-        query.filter.project_ids,
-        floor=floor.similarity,
-        most=pool * _VECTORS_PER_PLACE,
-        also=also,
-        wait=query.model_wait,
-    )
+    text = query.text.encode(errors="replace").decode()
+    project_ids = query.filter.project_ids
+    return ctx.embedder.similar(text, project_ids, floor=floor.similarity, most=most, also=also, wait=query.model_wait)
 
 
 def _rank(
     ctx: Context, db: Db, query: Query, words: _Words, pool: int
 ) -> tuple[Found, list[tuple[matches.Candidate, Score]], bool]:
-    """The relevant entries among the best `pool`, best first, and whether a larger pool is pointless."""
-    settings, found = ctx.settings.search, Found()
+    """The relevant entries among the best `pool` of each side, best first, and whether a larger pool is pointless."""
+    settings, found, depth = ctx.settings.search, Found(), pool * _DEPTH
     floor = query.floor or Floor(
         settings.min_coverage, settings.min_similarity, settings.min_combined, settings.min_follower
     )
-    bm25 = matches.best(db, words.ranked, query.filter, archived=query.archived, limit=pool) if words.ranked else {}
-    archival = [] if query.archived or not words.ranked else matches.archival(db, words.ranked, query.filter)
-    cosines: dict[int, float] = {}
+    bm25, archival = matches.best(db, words.ranked, query.filter, archived=query.archived, limit=depth)
+    by_words = list(islice(bm25, pool))
+    close: dict[int, Closeness] = {}
     try:
-        # Archival matches are only counted; past this many, their words alone decide.
-        also = [*bm25, *archival[: pool * _VECTORS_PER_PLACE]]
-        cosines = _similar(ctx, db, query, floor, pool, also) if words.all else {}
+        # Archival matches are only counted; past `depth` of them, their words alone decide.
+        close = _similar(ctx, db, query, floor, depth, [*by_words, *archival[:depth]]) if words.all else {}
     except ModelUnavailable as reason:
         found.keywords_only = str(reason)
-    candidates = matches.candidates(db, {*bm25, *cosines}, query.filter)
-    cosines = {pk: cosine for pk, cosine in cosines.items() if pk in candidates and candidates[pk].embedded}
-    close = (pk for pk in cosines if query.archived or not candidates[pk].archival)
-    chosen = [pk for pk in dict.fromkeys([*bm25, *islice(close, pool)]) if candidates[pk].hash not in query.exclude]
+    candidates = matches.candidates(db, {*by_words, *close}, query.filter)
+    cosines = {pk: near.cosine for pk, near in close.items() if pk in candidates and candidates[pk].embedded}
+    by_meaning = islice((pk for pk in cosines if query.archived or not candidates[pk].archival), pool)
+    chosen = [pk for pk in dict.fromkeys([*by_words, *by_meaning]) if candidates[pk].hash not in query.exclude]
     left_out = set() if query.archived else {*archival, *(pk for pk in cosines if candidates[pk].archival)}
 
-    held = words.held_by({*chosen, *left_out})
-    whole = words.weight(words.all) or 1
-    coverage = {pk: words.weight(held[pk]) / whole for pk in (*chosen, *left_out)}
+    held = words.weight_held({*chosen, *left_out})
+    coverage = {pk: weight / words.whole for pk, weight in held.items()}
     if any(floor.admits(coverage[pk], cosines.get(pk)) for pk in chosen):
         floor = floor.lowered()
     found.archived_matches = sum(floor.admits(coverage[pk], cosines.get(pk)) for pk in left_out)
@@ -164,8 +157,8 @@ def _rank(
 
     # FTS5 gives a word no weight once half the entries hold it, which in a small store is most words.
     # So the words that an entry holds count too, and stand in for the BM25 of those left out of it.
-    strength = {pk: max(bm25.get(pk, 0), 1e-9) + words.weight(held[pk]) for pk in relevant}
-    strongest = max(strength.values(), default=1)
+    strength = {pk: bm25.get(pk, 0) + held[pk] for pk in relevant}
+    strongest = max(strength.values(), default=0) or 1
     in_context = _in_context(db, query, relevant)
     ranked = [
         (
@@ -175,7 +168,7 @@ def _rank(
                 settings,
                 keyword=strength[pk] / strongest,
                 coverage=coverage[pk],
-                similarity=cosines.get(pk),
+                closeness=close[pk] if pk in cosines else None,
                 hybrid=not found.keywords_only,
                 in_context=pk in in_context,
             ),
@@ -185,11 +178,9 @@ def _rank(
     ranked.sort(key=lambda pair: (-pair[1].total, -pair[0].pk))
     found.total = len({candidate.hash for candidate, _ in ranked})
     # Once the weakest keyword matches fall under the floor, those beyond them would too.
-    tail = list(bm25)[-_POOL // 4 :]
-    exhausted = len(bm25) < pool or not any(
-        pk not in coverage or floor.admits(coverage[pk], cosines.get(pk)) for pk in tail
-    )
-    return found, ranked, exhausted
+    weakest = by_words[-_POOL // 4 :]
+    promising = any(pk not in coverage or floor.admits(coverage[pk], cosines.get(pk)) for pk in weakest)
+    return found, ranked, len(bm25) <= pool or not promising
 
 
 def _in_context(db: Db, query: Query, pks: list[int]) -> set[int]:

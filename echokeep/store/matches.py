@@ -41,20 +41,18 @@ def holding(db: Db, term: Term, pks: str) -> list[int]:
     return db.column(f"SELECT rowid FROM keywords WHERE keywords MATCH ? AND +rowid IN {EACH}", (term.phrase, pks))
 
 
-def best(db: Db, terms: list[Term], which: Filter, *, archived: bool, limit: int) -> dict[int, float]:
-    """The highest BM25 scores, best first."""
+def best(db: Db, terms: list[Term], which: Filter, *, archived: bool, limit: int) -> tuple[dict[int, float], list[int]]:
+    """The highest BM25 scores, best first, and the archival matches that were left out of them."""
+    if not terms:
+        return {}, []
     where, parameters = which.sql()
-    live = "" if archived else "AND e.layer != 'archival'"
-    query = f"SELECT e.pk, -bm25(keywords, 1, 1, 0.5) FROM {_JOINED} AND {where} {live} ORDER BY 2 DESC, 1 DESC LIMIT ?"
-    return dict(db.rows(query, (_any_of(terms), *parameters, limit)))
-
-
-def archival(db: Db, terms: list[Term], which: Filter) -> list[int]:
-    where, parameters = which.sql()
-    where += " AND e.layer = 'archival'"
-    if not db.value(f"SELECT 1 FROM entries e WHERE {where} LIMIT 1", parameters):
-        return []
-    return db.column(f"SELECT e.pk FROM {_JOINED} AND {where}", (_any_of(terms), *parameters))
+    # One pass gives both: a match that is left out costs no BM25.
+    score = "-bm25(keywords, 1, 1, 0.5)"
+    if not archived:
+        score = f"CASE WHEN e.layer != 'archival' THEN {score} END"
+    rows = db.rows(f"SELECT {score}, e.pk FROM {_JOINED} AND {where}", (_any_of(terms), *parameters))
+    scored = sorted((row for row in rows if row[0] is not None), reverse=True)[:limit]
+    return {pk: score for score, pk in scored}, [pk for score, pk in rows if score is None]
 
 
 def candidates(db: Db, pks: Iterable[int], which: Filter) -> dict[int, Candidate]:
