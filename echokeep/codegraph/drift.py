@@ -3,7 +3,7 @@
 import os
 from bisect import bisect_left
 from collections import Counter
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from echokeep.codegraph import repository
@@ -13,6 +13,13 @@ from echokeep.codegraph.ties import folders_of
 from echokeep.codegraph.versions import Versions
 from echokeep.store.citations import Problem, Tie
 
+# Before the blob of a deleted file, by which it is known again wherever it comes back.
+_GONE = "-"
+
+
+def _last_blob(tie: Tie) -> str:
+    return (tie.blob or "").removeprefix(_GONE)
+
 
 class Drift:
     def __init__(
@@ -20,6 +27,7 @@ class Drift:
     ) -> None:
         self._root, self._old, self._new, self._tree = root, old, new, tree
         self._versions, self._threshold = versions, threshold
+        self._holding = cache(self._changed_files_holding)
         self._commits: dict[tuple[str, str], list[str]] = {}
 
     @cached_property
@@ -37,13 +45,14 @@ class Drift:
 
     def follow(self, tie: Tie) -> Tie:
         """The tie as it stands at the new commit."""
-        if tie.kind != "folder" and self._tree.get(tie.path) == tie.blob and not (tie.draft or tie.problem):
+        settled = tie.blob is not None and self._tree.get(tie.path) == tie.blob and not tie.draft
+        if settled and not tie.problem:
             return tie
         moved = tie._replace(path=self._folder_now(tie) if tie.kind == "folder" else self._file_now(tie))
-        problem = self._problem(moved)
+        problem = tie.problem if settled else self._problem(moved)
         if problem and (elsewhere := self._elsewhere(tie, problem)):
             moved, problem = elsewhere, None
-        moved = moved._replace(blob=self._tree.get(moved.path, tie.blob))
+        moved = moved._replace(blob=self._tree.get(moved.path) or _GONE + _last_blob(tie))
         if not problem:
             return moved._replace(draft=None, problem=None, reason=None)
         if tie.draft and self._fits_draft(tie, Path(tie.draft)):
@@ -55,7 +64,7 @@ class Drift:
     def _file_now(self, tie: Tie) -> str:
         if tie.path in self._tree:
             return tie.path
-        return self._changes[0].get(tie.path) or self._arrived.get(tie.blob or "") or tie.path
+        return self._changes[0].get(tie.path) or self._arrived.get(_last_blob(tie)) or tie.path
 
     def _folder_now(self, tie: Tie) -> str:
         if tie.path in self._folders:
@@ -88,7 +97,7 @@ class Drift:
                 return tie._replace(path=path)
         return None
 
-    def _holding(self, word: str) -> list[str]:
+    def _changed_files_holding(self, word: str) -> list[str]:
         changed = [path for path in self._changes[1] if language_of(path) and path in self._tree]
         holding = repository.holding(self._root, self._new, word, changed) if changed else ()
         return [path for path in changed if path in holding]
@@ -99,15 +108,16 @@ class Drift:
         return not version.problem(tie, self._threshold) if version else os.path.lexists(checkout / tie.path)
 
     def _why(self, tie: Tie, moved: Tie, problem: Problem) -> str:
-        commit = self._culprit(tie, moved)[:12]
+        culprit = self._culprit(tie, moved)
+        when = f"in commit {culprit[:12]}" if culprit else f"as of commit {self._new[:12]}"
         if tie.kind == "lines":
             gone = moved.path not in self._tree
-            return f"{tie.cited} was {'deleted' if gone else 'changed or deleted'} in commit {commit}"
+            return f"{tie.cited} was {'deleted' if gone else 'changed or deleted'} {when}"
         what = f"`{tie.symbol}` in {moved.path}" if tie.symbol else moved.path
-        return f"{what} was {'deleted' if problem == 'deleted' else 'substantially changed'} in commit {commit}"
+        return f"{what} was {'deleted' if problem == 'deleted' else 'substantially changed'} {when}"
 
-    def _culprit(self, tie: Tie, moved: Tie) -> str:
-        """The commit from which on the tie no longer fits."""
+    def _culprit(self, tie: Tie, moved: Tie) -> str | None:
+        """The commit from which on the tie no longer fits. None after a switch to an older one, say."""
         paths = (moved.path, tie.path)
         if paths not in self._commits:
             self._commits[paths] = repository.commits_touching(self._root, self._old, self._new, list(paths))
@@ -118,7 +128,7 @@ class Drift:
 
         commits = self._commits[paths]
         if not commits:
-            return self._new
+            return None
         if tie.kind == "folder" or (tie.kind == "file" and not tie.fingerprint):
             return commits[-1]
         return commits[bisect_left(commits, True, hi=len(commits) - 1, key=is_broken)]

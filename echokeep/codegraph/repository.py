@@ -69,9 +69,9 @@ def present(root: Path) -> list[str]:
 
 
 def tree(root: Path, commit: str | None) -> dict[str, str]:
-    """The blob of each file in a commit."""
+    """The blob of each regular file in a commit."""
     records = (record.partition("\t") for record in (_required(root, "ls-tree", "-r", "-z", commit) if commit else ()))
-    return {path: about.rpartition(" ")[2] for about, _, path in records}
+    return {path: about.rpartition(" ")[2] for about, _, path in records if about.startswith("100")}
 
 
 def marked(root: Path, paths: list[str]) -> dict[str, str | None]:

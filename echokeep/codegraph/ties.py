@@ -47,6 +47,10 @@ class Anchors:
         return folders_of(self._files)
 
     @cached_property
+    def _committed_folders(self) -> set[str]:
+        return folders_of(self._tree())
+
+    @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         named = defaultdict(list)
         for path in self._files:
@@ -129,7 +133,8 @@ class Anchors:
                 ties += self._lines(path, place)
                 ties.append(self._named(path, place.symbol, code_shaped=True) if place.symbol else None)
             elif "/" in written and (folder := written.rstrip("/")) in self._folders:
-                ties.append(Tie(place.path, "folder", folder, "", b"", None, str(self._checkout)))
+                draft = None if folder in self._committed_folders else str(self._checkout)
+                ties.append(Tie(place.path, "folder", folder, "", b"", None, draft))
         for name, code_shaped in cited.names.items():
             if name not in files:
                 found = (self._named(path, name, code_shaped=code_shaped) for path in dict.fromkeys(files.values()))

@@ -62,7 +62,10 @@ def put(db: Db, project_id: int, file: File, facts: Facts | None) -> None:
         " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
         (project_id, *file, unit_of(file.path), facts.runnable),
     )
-    symbols = [(*s, last_part(s.name), " ".join(["", *words_of(f"{s.name} {s.doc}"), ""])) for s in facts.symbols]
+    module = file.path.rpartition("/")[2].rpartition(".")[0]
+    symbols = [
+        (*s, last_part(s.name), " ".join(["", *words_of(f"{module} {s.name} {s.doc}"), ""])) for s in facts.symbols
+    ]
     for table, columns, rows in (
         ("code_symbols", "name, kind, line, end_line, signature, doc, bases, short, words", symbols),
         ("code_imports", "line, module, name, alias, implicit, target, member", facts.imports),

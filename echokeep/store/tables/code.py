@@ -46,7 +46,7 @@ class CodeSymbolRow(SQLModel, table=True):
     doc: str
     bases: str
     short: str = Field(index=True)  # the last part of the name
-    words: str  # of its name and doc, in lower case, each between spaces
+    words: str  # of its file's name, its own and its doc, in lower case, each between spaces
 
 
 class CodeImportRow(SQLModel, table=True):

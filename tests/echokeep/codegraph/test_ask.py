@@ -6,7 +6,7 @@ from echokeep.memory.propose import propose
 from tests.support import echoes, entry, write
 
 CODE = {
-    "auth.py": 'def refresh_token(session):\n    """Swap an expired token for a new one."""\n    return session.new()\n',
+    "auth.py": 'def refresh_token(session):\n    """Swap an expired token."""\n    return session.new()\n',
     "web.py": "from auth import refresh_token\ndef handle(request):\n    refresh_token(request.session)\n",
 }
 

@@ -26,6 +26,8 @@ def test_python_imports_agree_with_grimp(app, call, project, package):
         graph = Graph(db, db.value("SELECT id FROM projects"))
         paths = db.column("SELECT path FROM code_files")
         ours = {(module(path), module(one.path)) for path in paths for one in queries.dependencies(graph, path)[0]}
+    # Scripts in folders that are no packages, such as templates, are not modules to grimp.
+    ours = {edge for edge in ours if edge[0] in reference.modules}
     precision, recall = len(ours & theirs) / len(ours), len(ours & theirs) / len(theirs)
     print(f"{package}: {len(theirs)} edges, precision {precision:.4f}, recall {recall:.4f}")
     assert len(theirs) > 200

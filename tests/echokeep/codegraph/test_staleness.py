@@ -195,3 +195,24 @@ def test_with_nothing_new_the_job_starts_no_process(remember, call, monkeypatch)
 def test_long_runs_yield_few_mentions(unit):
     found = mentions(unit * 30_000)
     assert len(found.places) + len(found.names) < 5
+
+
+def test_a_deleted_file_is_known_again_wherever_it_comes_back(project, stale, remember):
+    remember("See shop/billing.py.")
+    for home in ("shop/billing.py", "lib/bills.py"):
+        git(project, "rm", "shop/billing.py")
+        commit = commit_all(project)[:12]
+        assert stale() == [f"shop/billing.py was deleted in commit {commit}"]
+        change(project, BOTH, home)
+        assert stale() == []
+    older = git(project, "rev-parse", "HEAD~1")
+    git(project, "checkout", "-q", older)
+    assert stale() == [f"lib/bills.py was deleted as of commit {older[:12]}"]
+
+
+def test_a_folder_is_gone_even_if_ignored_files_keep_it_on_disk(project, stale, remember):
+    remember("See shop/ for that.")
+    write(project / "shop/.rune/left-over", "")
+    git(project, "rm", "shop/billing.py")
+    commit_all(project)
+    assert stale()[0].startswith("shop was deleted in commit")
