@@ -88,7 +88,9 @@ def _crawling(bench: Bench, files: int) -> dict[str, float]:
         word = f"probe{(number := next(numbers))}"
         with memory.open("a") as file:
             file.write(corpus.entry(number, word))
-        waited = wait_until(lambda: bench.ask("search", project=project, query=word, record=False)["results"])
+        waited = wait_until(
+            lambda: bench.ask("search", project=project, query=word, archived=True, record=False)["results"]
+        )
         time.sleep(0.05)
         return 1000 * waited
 

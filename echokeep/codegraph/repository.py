@@ -33,23 +33,33 @@ def _required(root: Path, *arguments: str) -> list[str]:
     return _fields(output)
 
 
-def _first_line(file: Path) -> str:
+def _pointer(file: str) -> str:
+    """The line in one of git's one-line files; empty if there is none."""
     try:
-        return os.fsdecode(file.read_bytes()).strip() if file.is_file() else ""
+        fd = os.open(file, os.O_RDONLY | os.O_NONBLOCK)
     except OSError:
         return ""
+    try:
+        return os.fsdecode(os.read(fd, 4096)).strip()
+    except OSError:
+        return ""
+    finally:
+        os.close(fd)
 
 
 def head_stamp(root: Path) -> str | None:
     """A value that changes whenever HEAD moves, found without starting git. None outside a repository."""
-    marker = next((folder / ".git" for folder in (root, *root.parents) if os.path.exists(f"{folder}/.git")), None)
-    if not marker:
-        return None
-    own = marker.parent / _first_line(marker).removeprefix("gitdir: ") if marker.is_file() else marker
-    shared = own / _first_line(own / "commondir")
-    pointer = _first_line(own / "HEAD")
-    branch = _first_line(shared / pointer.removeprefix("ref: "))
-    return f"{pointer} {branch or (stamp(shared / 'packed-refs'), stamp(shared / 'reftable/tables.list'))}"
+    # Plain strings and descriptors: an idle daemon does this for every project.
+    folder = str(root)
+    while not os.path.exists(own := f"{folder}/.git"):
+        if folder == (folder := os.path.dirname(folder)):
+            return None
+    shared = own
+    if not (pointer := _pointer(f"{own}/HEAD")):
+        own = os.path.join(folder, _pointer(own).removeprefix("gitdir: "))
+        shared, pointer = os.path.join(own, _pointer(f"{own}/commondir")), _pointer(f"{own}/HEAD")
+    branch = _pointer(f"{shared}/{pointer.removeprefix('ref: ')}")
+    return f"{pointer} {branch or (stamp(f'{shared}/packed-refs'), stamp(f'{shared}/reftable/tables.list'))}"
 
 
 def head(root: Path) -> str | None:
