@@ -1,4 +1,4 @@
-from echokeep.codegraph.repository import head_stamp
+from echokeep.codegraph.repository import blob, head_stamp
 from tests.support import commit_all, git, write
 
 
@@ -15,3 +15,12 @@ def test_the_stamp_moves_with_head_in_every_kind_of_checkout(project):
             stamps.append(head_stamp(folder))
         git(checkout, "checkout", "-q", "HEAD~1")
         assert len({*stamps, head_stamp(folder)}) == 4
+
+
+def test_a_partial_clone_is_never_made_to_fetch(project):
+    write(project / "a.py", "x = 1\n")
+    commit_all(project)
+    git(project, "config", "uploadpack.allowFilter", "true")
+    git(project, "clone", "--filter=blob:none", "--no-checkout", project.as_uri(), clone := project.parent / "clone")
+    assert blob(project, "HEAD:./a.py", limit=100) == b"x = 1\n"
+    assert blob(clone, "HEAD:./a.py", limit=100) is None

@@ -3,7 +3,6 @@ import subprocess
 import pytest
 
 from echokeep.codegraph.mentions import mentions
-from echokeep.store import citations
 from tests.support import append, commit_all, echoes, entry, git, write
 
 CHARGE = """def charge(order, card):
@@ -173,15 +172,17 @@ def test_a_name_with_two_definitions_is_tied_to_neither(project, stale, remember
     assert stale() == []
 
 
-def test_ties_follow_a_move_for_context_files(app, project, stale, remember):
+def test_search_favours_entries_tied_to_a_context_file_even_after_a_move(project, stale, remember, call):
     remember("Mind refund_order.")
     git(project, "mv", "shop", "store")
     commit_all(project)
     stale()
-    with app.store.read() as db:
-        pks = db.column("SELECT pk FROM entries")
-        assert citations.tied_to(db, pks, ["store/billing.py"]) == set(pks)
-        assert citations.tied_to(db, pks, ["shop/billing.py"]) == set()
+
+    def bonus(path):
+        [result] = call("search", project=project, query="mind", context_files=[path], explain=True)["results"]
+        return result["explain"]["factors"]["context"]
+
+    assert bonus("store/billing.py") == bonus(project / "store/billing.py") > bonus("shop/billing.py")
 
 
 def test_with_nothing_new_the_job_starts_no_process(remember, call, monkeypatch):
