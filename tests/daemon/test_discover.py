@@ -16,8 +16,9 @@ def test_discover_finds_projects_at_any_depth_and_registers_only_when_asked(call
     for name in ("app", "app/packages/inner", ".hidden/a/b/c/d/e/f/deep", "app/node_modules/theirs"):
         write(echoes(work / name), entry(name))
     write(work / "old/.claude/echoes/planner/MEMORY.md", entry("Old"))
-    write(work / "old/.beetl/sessions/notes.txt", "")
+    write(work / "old/.beetl/sessions/2026/a.json", "{}")
     write(work / "plain/.claude/settings.json", "{}")
+    write(work / "plain/.beetl/sessions/notes.txt", "")
     (work / "loop").symlink_to(work)
     reply = call("project.discover", folders=[work, work / "app"])
     assert found(reply, work) == {
@@ -34,7 +35,7 @@ def test_discover_finds_projects_at_any_depth_and_registers_only_when_asked(call
 
 def test_users_own_folders_do_not_make_the_home_a_project(call, sandbox):
     write(sandbox.home.global_echoes / "MEMORY.md", entry("Global"))
-    (sandbox.home.beetl_dir / "sessions").mkdir(parents=True)
+    write(sandbox.home.beetl_dir / "sessions/a.json", "{}")
     assert call("project.discover", folders=[sandbox.env["HOME"]], add=True)["projects"] == []
 
 
