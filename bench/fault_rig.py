@@ -11,7 +11,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime, timedelta, tzinfo
 from itertools import count
 from multiprocessing.process import BaseProcess
@@ -85,6 +85,7 @@ class Rig(Bench):
         self.verified: set[str] = set()
         self._ids: dict[str, str] = {}
         self._numbers = count()
+        self.refusals: Counter[str] = Counter()  # what the agents were told instead of a reply
 
     def launch(self) -> BaseProcess:
         log = self.root / "stderr.log"
@@ -169,8 +170,11 @@ class Rig(Bench):
         def loop(agent: Callable[[], object]) -> None:
             while not done.wait(self.random.uniform(0, 0.1)):
                 try:
-                    with suppress(ConnectionError, EchokeepError):  # the daemon is down, or refuses
-                        agent()
+                    agent()
+                except ConnectionError:
+                    pass  # the daemon is down
+                except EchokeepError as error:
+                    self.refusals[error.code] += 1
                 except Exception as error:
                     failures.append(error)
 
@@ -185,6 +189,7 @@ class Rig(Bench):
             for thread in threads:
                 thread.join()
         require(not failures, f"an agent failed: {failures[:1]}")
+        require("INTERNAL_ERROR" not in self.refusals, "an agent was answered with INTERNAL_ERROR")
 
     def faults(self) -> list[str]:
         """How the store differs from the ledger now. A changed id can never come right, and is raised."""

@@ -233,11 +233,11 @@ def _stage(name: str, options: argparse.Namespace) -> Figures:
             figures = FAULTS[name](rig, options)
         except BaseException:
             with suppress(OSError):
-                print(rig.log()[-6000:], file=sys.stderr)
+                print(rig.log()[-6000:], dict(rig.refusals), file=sys.stderr)
             raise
         finally:
             rig.stop()
-    return {"result": "passed", "entries": len(rig.written), **figures}
+    return {"result": "passed", "entries": len(rig.written), "refusals": rig.refusals, **figures}
 
 
 def main() -> int:

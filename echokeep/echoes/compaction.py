@@ -49,6 +49,7 @@ class _Plan(NamedTuple):
     leaving: list[int]
     archive: bytes  # the archive file's new content
     lines: dict[int, int]  # where in it each entry that it gains starts
+    stamps: dict[Path, str | None]  # the plan holds for as long as the files have these
 
 
 def _busy(path: Path) -> EchokeepError:
@@ -70,7 +71,7 @@ def compact(ctx: Context, project: Project, path: Path, *, dry_run: bool) -> Com
         with ctx.store.read() as db:
             plan = _plan(ctx, db, project, result)
         if plan and not dry_run:
-            _rewrite(ctx, project, result)
+            _rewrite(ctx, project, result, plan)
     except (EchokeepError, OSError) as error:
         result.error = explain(error).as_json()
         if not result.backup:
@@ -89,7 +90,6 @@ def _plan(ctx: Context, db: Db, project: Project, result: Compacted) -> _Plan | 
     at = placements.entries_at(db, project.id, str(path))
     judged = judge(ctx, db, ageing.facts(db, compaction.active(db, at.values())))
     archival = {facts.pk: facts.id for facts, due in judged if due.layer == "archival"}
-    result.moved, result.archive = [], None
     if not archival:
         return None
     data = read_file(ctx, project, path)
@@ -106,17 +106,19 @@ def _plan(ctx: Context, db: Db, project: Project, result: Compacted) -> _Plan | 
     gained = {pk: entry for pk, entry in leaving.items() if pk not in shelved}
     title = f"# {path.parent.name.capitalize()} Echoes, archived".encode() + splitting.newline_of(data) * 2
     for archive in _numbered(folder, ctx.today().isoformat(), ".md"):
-        old = read_file(ctx, project, archive)
+        seen, old = stamp(archive), read_file(ctx, project, archive)
         whole = splitting.joined(old or title, b"".join(gained.values()))
         if whole and not archive.is_symlink() and (not old or len(whole) <= ctx.settings.limits.file_bytes):
             break
     lines = [draft.line for draft in splitting.read(whole).drafts] if whole else []
     result.moved, result.archive = [archival[pk] for pk in leaving], archive
-    return _Plan(data, kept, list(leaving), whole or b"", dict(zip(reversed(gained), reversed(lines), strict=False)))
+    placed = dict(zip(reversed(gained), reversed(lines), strict=False))
+    # The store's line numbers hold only for the bytes that it last read.
+    indexed = files.stamps(db, project.id).get(Hint(KIND, str(path), project.id))
+    return _Plan(data, kept, list(leaving), whole or b"", placed, {path: indexed, archive: seen})
 
 
-def _await_quiet(ctx: Context, path: Path) -> str | None:
-    """The stamp of the file, once it has had it for long enough."""
+def _await_quiet(ctx: Context, path: Path) -> None:
     if path.is_symlink():
         raise EchokeepError(
             "FILE_NOT_REGULAR", "a symbolic link is not compacted", fix="Replace it with a plain file.", path=path
@@ -126,21 +128,14 @@ def _await_quiet(ctx: Context, path: Path) -> str | None:
     age = max(time.time() - path.stat().st_mtime, 0)
     if ctx.stopping.wait(max(quiet - age, 0)) or stamp(path) != seen:
         raise _busy(path)
-    return seen
 
 
-def _rewrite(ctx: Context, project: Project, result: Compacted) -> None:
+def _rewrite(ctx: Context, project: Project, result: Compacted, plan: _Plan) -> None:
     path, checkout = result.path, project.checkout_of(result.path)
-    seen = _await_quiet(ctx, path)
+    _await_quiet(ctx, path)
     with role_lock(checkout, path.parent.name):
-        with ctx.store.read() as db:
-            indexed = files.stamps(db, project.id).get(Hint(KIND, str(path), project.id))
-            plan = _plan(ctx, db, project, result)
-        # The store's line numbers hold only for the bytes that it last read.
-        if not seen == indexed == stamp(path):
+        if any(stamp(file) != seen for file, seen in plan.stamps.items()):
             raise _busy(path)
-        if not plan:
-            return
         backup, deadline = _swap(ctx, project, result, plan), time.monotonic() + _LOOK_SECONDS
         try:
             # Until a look finds nothing new: a writer may have had the displaced file open.

@@ -131,6 +131,13 @@ def test_a_file_that_is_written_during_the_quiet_time_is_left_alone(app, compact
     assert file.read_text().startswith(OLD + LIVE) and not archive(project).parent.exists()
 
 
+def test_an_archive_that_is_written_meanwhile_is_not_overwritten(app, compact, project, monkeypatch):
+    write(echoes(project), OLD + LIVE)
+    stored(app)
+    monkeypatch.setattr(app.stopping, "wait", lambda seconds: write(archive(project), OLDER) and False)
+    assert (compact()["error"]["code"], archive(project).read_text()) == ("FILE_BUSY", OLDER)
+
+
 def test_the_role_lock_is_held_for_the_swap(compact, project, monkeypatch):
     write(echoes(project), OLD + LIVE)
     lock, held = layout.role_lock(project, "reviewer"), []
