@@ -1,5 +1,7 @@
 """A linked git worktree was added, moved or removed."""
 
+from pathlib import Path
+
 from echokeep.checkouts import linked_worktrees
 from echokeep.context import Context
 from echokeep.store import projects
@@ -12,6 +14,8 @@ from jobs.kinds import Commit, Handler, Outcome
 def prepare(ctx: Context, project: Project | None, observation: Observation) -> Commit:
     assert project is not None
     current = linked_worktrees(project.path)
+    path = Path(observation.path)
+    unlinked = path.name == ".git" and path.parent not in current
 
     def commit(db: Db) -> Outcome:
         changed = current != set(project.worktrees)
@@ -19,7 +23,7 @@ def prepare(ctx: Context, project: Project | None, observation: Observation) -> 
             projects.set_worktrees(db, project.id, current)
             db.after_commit(ctx.replan_watches)
         # Git writes its record before the worktree's own `.git`, so one look may come too early.
-        return Outcome(rescan=changed, look_again=not (changed or observation.settled))
+        return Outcome(rescan=changed, look_again=not (changed or observation.settled), unwatched=unlinked)
 
     return commit
 

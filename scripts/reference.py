@@ -1,0 +1,62 @@
+"""Writes docs/settings.md and docs/commands.md from the code: python -m scripts.reference"""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import typer.main
+
+from daemon.cli.frame import PANELS
+from daemon.cli.main import build
+from echokeep.settings import Settings
+
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+# What stands above this line in each page is written by hand.
+MARK = "<!-- Generated from here on by `python -m scripts.reference`. -->\n"
+
+
+def _cell(text: str) -> str:
+    return " ".join(text.split()).replace("|", "\\|")
+
+
+def settings() -> Iterator[str]:
+    for name, section in Settings():
+        yield from ("", f"## [{name}]", "", "| key | default | meaning |", "|---|---|---|")
+        for key, field in type(section).model_fields.items():
+            yield f"| `{key}` | `{_cell(json.dumps(getattr(section, key)))}` | {_cell(field.description or '')} |"
+
+
+def _rows(name: str, command: Any) -> Iterator[str]:
+    for word, child in getattr(command, "commands", {}).items():
+        yield from _rows(f"{name} {word}", child)
+    if not hasattr(command, "commands"):
+        words = [name]
+        for parameter in command.params:
+            if parameter.param_type_name == "argument":
+                label = (parameter.metavar or parameter.name).upper() + "…" * (parameter.nargs == -1)
+                words.append(label if parameter.required else f"[{label}]")
+        options = [p.opts[0] for p in command.params if p.param_type_name == "option" and not p.hidden]
+        flags = " ".join(f"`{flag}`" for flag in options if flag not in ("--json", "--project"))
+        yield f"| `{_cell(' '.join(words))}` | {_cell(command.help)} | {flags} |"
+
+
+def commands() -> Iterator[str]:
+    root: Any = typer.main.get_command(build())
+    for panel in PANELS:
+        yield from ("", f"## {panel}", "", "| command | what it does | options |", "|---|---|---|")
+        for name, command in root.commands.items():
+            if command.rich_help_panel == panel and not command.hidden:
+                yield from _rows(name, command)
+
+
+def pages() -> dict[Path, str]:
+    generated = {DOCS / "settings.md": settings(), DOCS / "commands.md": commands()}
+    return {
+        path: path.read_text().partition(MARK)[0] + MARK + "\n".join(lines) + "\n" for path, lines in generated.items()
+    }
+
+
+if __name__ == "__main__":
+    for page, text in pages().items():
+        page.write_text(text)
