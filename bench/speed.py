@@ -94,7 +94,7 @@ def indexing(bench: Bench, corpus: Corpus, size: int, report: Report, appends: d
     report(f"append until searchable, median, file of {size // len(files)}", appends[size], "ms", target)
     planned = bench.ask("job.run", name="graduation", dry_run=True)
 
-    time.sleep(11)  # the daemon hands freed memory back every ten seconds
+    time.sleep(11)  # the daemon hands memory back after ten quiet seconds at most
     sizes = [resident(bench)]
     with meanwhile(lambda: sizes.append(resident(bench)), pause=0.05):
         started = time.perf_counter()

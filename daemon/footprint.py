@@ -1,10 +1,57 @@
-"""Giving memory back after a burst of work."""
+"""Keeping a process that runs for months small."""
 
 import ctypes
+import gc
+import os
 import sys
+from contextlib import suppress
+from pathlib import Path
+
+from echokeep.store.db import Store
+from echokeep.store.migrate import open_store, revision_of, revisions
+
+_GLIBC = libc if hasattr(libc := ctypes.CDLL(None), "malloc_trim") else None
+_M_ARENA_MAX = -8
 
 
-def release_memory() -> None:
-    # glibc keeps what a large file's parse has freed unless it is asked.
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+def migrate_apart(store: Path) -> None:
+    """Migrate in a child, so that Alembic is never loaded here. A failure shows when the store is opened."""
+    if revision_of(store) == revisions()[-1]:
+        return
+    if child := os.fork():
+        os.waitpid(child, 0)
+        return
+    with suppress(BaseException):
+        open_store(store).close()
+    os._exit(0)
+
+
+def tune_interpreter() -> None:
+    # Each SQLite call gives up the GIL; by default a busy sweep would then keep it for 5 ms.
+    sys.setswitchinterval(0.0005)
+    # A large file makes many small objects and no cycles, and the default would walk them again and again.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
+    # Otherwise each thread gets a heap of its own, whose top `malloc_trim` cannot give back.
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+
+
+class Trimmer:
+    """Gives memory back once a burst of work is over."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._seen = self._trimmed = -1
+
+    def tick(self) -> None:
+        writes = self._store.writes
+        if writes == self._seen != self._trimmed:
+            self._trimmed = writes
+            self._store.shrink()
+            gc.collect()
+        self._seen = writes
+        # glibc keeps what has been freed unless it is asked.
+        if _GLIBC:
+            _GLIBC.malloc_trim(0)

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -13,7 +12,7 @@ import structlog
 from daemon.app import App, open_app
 from daemon.dispatch import dispatch, operations
 from daemon.embedding import run_embedding
-from daemon.footprint import release_memory
+from daemon.footprint import Trimmer, migrate_apart, tune_interpreter
 from daemon.logs import configure_logs
 from daemon.notify import Notifier
 from daemon.protocol import Progress, connect, exchange
@@ -29,11 +28,12 @@ from echokeep.settings import load_settings
 from echokeep.settings.daemon import Logs
 from echokeep.store import projects as project_store
 from echokeep.store import queue
+from jobs.kinds import checks, handlers
 from watchers.watcher import Watcher
 
 log = structlog.get_logger()
 
-_TICK_SECONDS = 10
+_TICK_SECONDS = 5
 # How long something may go without progress before the process gives up. The worker has its lease and the grace.
 _THREAD_SECONDS = 660
 _GRACE_SECONDS = 60
@@ -80,12 +80,11 @@ def run_once(home: Home, paths: list[str], progress: Progress | None) -> dict[st
 
 def run_daemon(home: Home, paths: list[str]) -> None:
     signals, notifier = Signals(), Notifier()
-    # Each SQLite call gives up the GIL; by default a busy sweep would then keep it for 5 ms.
-    sys.setswitchinterval(0.0005)
     with suppress(_StopAsked), sole_daemon(home, lambda: signals.stop_asked):
         # A service has no terminal, so even settings that cannot be read must leave a line in the log.
         configure_logs(home, Logs(), to_stderr=True)
         try:
+            migrate_apart(home.store)
             with open_app(home, to_stderr=True) as app:
                 for path in paths:
                     projects.add(app, path)
@@ -99,7 +98,10 @@ def run_daemon(home: Home, paths: list[str]) -> None:
 
 class Daemon:
     def __init__(self, app: App, signals: Signals, notifier: Notifier) -> None:
-        operations()
+        # Loaded now, since whatever is loaded during a large parse pins its memory.
+        for table in (operations, handlers, checks):
+            table()
+        tune_interpreter()
         self._app, self._signals, self._notifier = app, signals, notifier
         # Made before any thread runs: two threads that both came first would each get their own locks.
         self._runner = app.runner
@@ -120,13 +122,14 @@ class Daemon:
     def run(self) -> None:
         """Return once a signal has said to stop and every thread has."""
         tick = min(_TICK_SECONDS, (self._notifier.watchdog_seconds or float("inf")) / 3)
+        trimmer = Trimmer(self._app.store)
         try:
             self._start()
             while not self._signals.stop_asked:
                 self._check_health()
                 if self._signals.wait(tick) == signal.SIGHUP:
                     self._reload()
-                release_memory()
+                trimmer.tick()
         finally:
             self._stop()
 

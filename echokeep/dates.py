@@ -3,7 +3,6 @@
 import calendar
 import re
 from datetime import date
-from functools import lru_cache
 
 _MONTHS = ("january february march april may june july august september october november december").split()  # noqa: SIM905
 _NAME = rf"(?P<name>{'|'.join(month[:3] for month in _MONTHS)})[a-z]*\.?"
@@ -24,12 +23,16 @@ _RANGE = re.compile(r" (?:to|through|until|-) |\.\.")
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
 
 
-@lru_cache(maxsize=4096)
 def parse_date(text: str) -> str | None:
     """YYYY-MM-DD, or None if the text is no date. A range or a month counts as its end.
 
     Raises ValueError, saying why, for a date that is ambiguous or does not exist.
     """
+    if len(text) == len("YYYY-MM-DD") and text[4] == text[7] == "-":
+        try:
+            return date.fromisoformat(text).isoformat()
+        except ValueError:
+            pass
     if len(text) > 80:
         return None
     end = _RANGE.split(" ".join(text.translate(_DASHES).lower().split()))[-1].strip()

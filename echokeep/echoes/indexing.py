@@ -98,8 +98,7 @@ def snapshot(ctx: Context, project: Project | None, path: Path, last: Bookmark |
     offset, first_line = (last.offset, last.line) if last and appended else (0, 1)
 
     # One bad byte must not hold back a whole file: it is indexed as U+FFFD, and its line is reported.
-    raw = unix_newlines(str(view[offset:], "utf-8-sig", "surrogateescape"))
-    text, bad_bytes = _UNDECODABLE.subn("\ufffd", raw)
+    text = unix_newlines(str(view[offset:], "utf-8-sig", "replace"))
     reading = read_echoes(text, role=layout.role_folder(path).name, first_line=first_line)
     if not project and layout.is_doc_pack(path, ctx.home):
         for draft in reading.drafts:
@@ -108,7 +107,8 @@ def snapshot(ctx: Context, project: Project | None, path: Path, last: Bookmark |
 
     problems = [Problem(*old) for old in last.problems if old[0] < first_line] if last else []
     problems += [*reading.problems, *_proposal_problems(text, first_line, reading, proposals)]
-    if bad_bytes:
+    if "\ufffd" in text:
+        raw = unix_newlines(str(view[offset:], "utf-8-sig", "surrogateescape"))
         lines = _lines(raw, first_line, [match.start() for match in _UNDECODABLE.finditer(raw)])
         problems += [Problem(line, "FILE_NOT_UTF8", "a byte that is not UTF-8 is indexed as �") for line in lines]
 

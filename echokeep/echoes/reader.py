@@ -75,32 +75,30 @@ def _without_private(header: Header, body: str, reading: Reading) -> tuple[Heade
     whole = (header.text + body).replace(_HIDDEN_LINE, "")
     if (opening := first_opening(whole)) is not None:
         reading.private.append(_TAGS.sub("\n", whole[opening:]))
-    heading, _, body = whole[:opening].partition("\n")
-    return header._replace(text=heading), body
+    heading, line_end, body = whole[:opening].partition("\n")
+    return header._replace(text=heading), line_end + body
 
 
 def _split_metadata(body: str) -> tuple[dict[str, str], str]:
-    """The block right under the header, and the rest."""
+    """The block right under the header, and the rest. `body` starts with the header's line end."""
     metadata: dict[str, str] = {}
     kept: list[str] = []
-    position, after_gap = 0, True
-    while position < len(body):
-        end = body.find("\n", position)
-        end = len(body) if end < 0 else end
-        row = body[position:end]
-        if not row or row.isspace():
-            if kept:
-                break
-            after_gap = True
-        elif (match := syntax.METADATA.match(row)) and (key := match[1].lower()) not in metadata:
-            metadata[key] = match[2].strip()
-            after_gap = False
-        elif not after_gap and syntax.BOLD_LED.match(row):
-            kept.append(row)
+    position = 0
+    while match := syntax.BOLD_LED.match(body, position):
+        gap, key = match[1].count("\n") > 1, match[2].rstrip(":").lower()
+        if gap and kept:
+            break
+        if key in syntax.KEYS and key not in metadata:
+            metadata[key] = match[3].strip()
+        elif metadata and not gap:
+            kept.append(match[0][1:])
         else:
             break
-        position = end + 1
-    content = ("\n".join([*kept, body[position:]]) if kept else body[position:]).rstrip()
+        position = match.end()
+    rest = body[position:]
+    content = (
+        "\n".join(kept) + rest if kept else rest[rest.rfind("\n", 0, len(rest) - len(rest.lstrip())) + 1 :]
+    ).rstrip()
     while content.endswith(_RULES) or content == "---":
         content = content[:-3].rstrip()
     if "\\" in content:

@@ -31,9 +31,10 @@ LANDMARK = re.compile(r"\n {0,3}(?:(?P<hashes>###?)[ \t\xa0]+|(?P<fence>`{3,}+(?
 TIER_PREFIX = re.compile(rf"({'|'.join(TIERS)})(?:\s*[—–‒―−\ufffd]+|\s+-+|-+\s|:|-+(?=.*\d\)$))\s*", re.IGNORECASE)
 BRACKETED_DATE = re.compile(r"\[([^\]]{6,60})\](?!\()\s*(.*)")
 
-_KEYS = "source|category|confidence|layer|evidence|verified|supersedes|date|tags|domain"
-METADATA = re.compile(rf"\s*(?:[-*+]\s+)?\*\*({_KEYS})(?:\*\*\s*:|:\*\*)(.*)", re.IGNORECASE)
-BOLD_LED = re.compile(r"\s*(?:[-*+]\s+)?\*\*[^*]+(?:\*\*\s*:|:\*\*)")
+KEYS = {"source", "category", "confidence", "layer", "evidence", "verified", "supersedes", "date", "tags", "domain"}
+METADATA = re.compile(rf"\s*(?:[-*+]\s+)?\*\*(?:{'|'.join(KEYS)})(?:\*\*\s*:|:\*\*)", re.IGNORECASE)
+# The space before the next line that starts with `**Key**:` or `**Key:**`, the key, and the value.
+BOLD_LED = re.compile(r"(\s*+)(?:[-*+][ \t]+)?\*\*([^*\n]++)\*\*(?:[ \t]*:|(?<=:\*\*))(.*)")
 
 # The writer puts a backslash before a body line that would be read as a header; the reader takes it off.
 HEADER_IN_BODY = re.compile(r"^(?=\\* {0,3}(?:##\s|###\s+\[))", re.MULTILINE)

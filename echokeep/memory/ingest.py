@@ -63,7 +63,8 @@ def ingest(
 
     lost = [known for known in own if known.pk not in matching.taken]
     gone = [known.pk for known in lost if settled is None or (settled and known.absent)]
-    placements.mark_absent(db, place_id, [known.pk for known in lost])
+    if lost:
+        placements.mark_absent(db, place_id, [known.pk for known in lost])
     _let_go(ctx, db, place, place_id, gone)
 
     attached = [known.pk for _, known in matching.pairs if known.line is None]

@@ -6,7 +6,7 @@ from typing import Any
 
 from echokeep.memory.model import Draft, Proposal
 from echokeep.memory.private import strip_private
-from echokeep.memory.redaction import may_hold_secret, redact, secret_spans
+from echokeep.memory.redaction import redact, secret_spans
 
 _FIELDS = ("title", "content", "role", "source", "category", "domain", "evidence", "supersedes", "author")
 # The most that any field but the body may hold.
@@ -59,15 +59,14 @@ def propose(draft: Draft, *, entry_bytes: int) -> Proposal:
          draft.supersedes or "", draft.author or "", *draft.tags)
     )  # fmt: skip
     whole = f"{draft.content}\n{fields}"
-    lowered = whole.lower()
     # Most entries need nothing done; one look at all their fields together shows it.
     if (
         len(fields) * 4 > FIELD_BYTES
         or len(draft.content) * 4 > entry_bytes
-        or "private" in lowered
+        or ("<" in whole and "private" in whole.lower())
         or "\0" in whole
         or not (whole.isascii() or _storable(whole) == whole)
-        or (may_hold_secret(lowered) and secret_spans(whole))
+        or secret_spans(whole)
     ):
         draft = _cleaned(draft, entry_bytes)
     body = content_hash(draft.content or draft.title)

@@ -40,9 +40,13 @@ _SHAPES: list[tuple[tuple[str, ...], str]] = [
         r"(?i:bearer|authorization[\"']?: ?[\"']?basic) +(?=[\w.~+/-]{0,200}[0-9=])(?P<secret>[\w.~+/=-]{12,})",
     ),
 ]
-_RULES = [(hints, re.compile(pattern)) for hints, pattern in _SHAPES]
+_PATTERNS = {hint: re.compile(pattern) for hints, pattern in _SHAPES for hint in hints}
 
-_KEY_HINTS = ("pass", "pwd", "secret", "token", "key", "credential")
+# `_ASSIGNMENT` is slow, so it runs only on text where a sign follows one of these words closely.
+_KEY_WORDS = {
+    word: re.compile(rf"{word}[\w-]{{0,9}}[\"'`*]{{0,3}}[ \t]{{0,8}}[:=]")
+    for word in ("pass", "pwd", "secret", "token", "key", "credential")
+}
 _ASSIGNMENT = re.compile(
     r"(?P<key>pass(?:word|wd|phrase)|[_.-]pass|pwd|secret(?:[_-]?key(?:_base)?)?|token|credentials?"
     r"|(?:api|access|account|private|signing|encryption|master|auth|license)[_ -]?key)"
@@ -58,7 +62,10 @@ _NOT_A_VALUE = re.compile(
     re.IGNORECASE,
 )
 _PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[-_/ ][^\W\d_]+)*[.:!?)*]*")
-_HINTS = (*_KEY_HINTS, *(hint for hints, _ in _RULES for hint in hints))
+# Most hints start a token, so they are looked for in long words only, which are a small part of any text.
+_SHORTEST_TOKEN = 15
+_LOOSE_HINTS = (*_KEY_WORDS, "private key", "://", "bearer ", "basic ")
+_TOKEN_HINTS = tuple(hint for hint in _PATTERNS if hint not in _LOOSE_HINTS)
 
 
 def _assigned_secrets(text: str) -> Iterator[tuple[int, int]]:
@@ -76,21 +83,20 @@ def _assigned_secrets(text: str) -> Iterator[tuple[int, int]]:
             yield match.start(group), end
 
 
-def may_hold_secret(lowered: str) -> bool:
-    """A quick test that spares most texts the patterns."""
-    return any(map(lowered.__contains__, _HINTS))
-
-
 def secret_spans(text: str) -> list[tuple[int, int]]:
     """Where the secrets are, in order and without overlaps."""
     lowered = text.lower()
+    hints = [hint for hint in _LOOSE_HINTS if hint in lowered]
+    if long_words := " ".join([word for word in lowered.split() if len(word) >= _SHORTEST_TOKEN]):
+        hints += [hint for hint in _TOKEN_HINTS if hint in long_words]
+    if not hints:
+        return []
     spans = [
         match.span("secret" if "secret" in pattern.groupindex else 0)
-        for hints, pattern in _RULES
-        if any(map(lowered.__contains__, hints))
+        for pattern in {_PATTERNS[hint] for hint in hints if hint in _PATTERNS}
         for match in pattern.finditer(text)
     ]
-    if any(map(lowered.__contains__, _KEY_HINTS)):
+    if any(_KEY_WORDS[hint].search(lowered) for hint in hints if hint in _KEY_WORDS):
         spans += _assigned_secrets(text)
     merged: list[tuple[int, int]] = []
     for start, end in sorted(spans):

@@ -11,7 +11,7 @@ from echokeep.store import ageing, audit
 from echokeep.store.db import Db
 
 # Small enough that ingestion waits a few milliseconds for the writer.
-_PAGE = 500
+_PAGE = 250
 
 Transition = TypedDict("Transition", {"id": str, "from": Layer, "to": Layer, "rule": Rule})
 Judged = list[tuple[Facts, Standing]]

@@ -29,8 +29,8 @@ class Event:
 
 
 def record(db: Db, changes: Iterable[Change], *, at: str) -> None:
-    db.many(
-        "INSERT INTO audit (at, project_id, subject, action, old, new, actor, note) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+    db.insert(
+        "audit (at, project_id, subject, action, old, new, actor, note)",
         ((at, *change) for change in changes),
     )
 

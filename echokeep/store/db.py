@@ -6,8 +6,9 @@ import sqlite3
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ Parameters = Sequence[object] | Mapping[str, object]
 # For `x IN {EACH}`, bound to `each(values)`: any number of values in one parameter.
 EACH = "(SELECT value FROM json_each(?))"
 _IDLE_READERS = 3
+_ROWS_AT_ONCE = 100
 
 
 def each(values: Iterable[object]) -> str:
@@ -36,7 +38,9 @@ class Db:
         self.committed: list[Callable[[], object]] = []
         try:
             if writable:
+                self.raw.execute("PRAGMA page_size = 16384")  # of a new store; a quarter of the system calls
                 self.raw.execute("PRAGMA journal_mode = WAL")
+                self.raw.execute("PRAGMA wal_autocheckpoint = 250")
                 self.raw.execute("PRAGMA journal_size_limit = 8388608")
                 # Freed pages are zeroed, so that erased text leaves the file.
                 self.raw.execute("PRAGMA secure_delete = ON")
@@ -61,6 +65,20 @@ class Db:
 
     def many(self, sql: str, rows: Iterable[Parameters]) -> None:
         self.raw.executemany(sql, rows)
+
+    def insert(self, into: str, rows: Iterable[Sequence[object]], *, verb: str = "INSERT") -> None:
+        """Bulk insert `into` a `table (columns)`. Many rows a statement: with triggers, each has its own journal."""
+        remaining = iter(rows)
+        while chunk := list(islice(remaining, _ROWS_AT_ONCE)):
+            values = f"{verb} INTO {into} VALUES ({', '.join('?' * len(chunk[0]))})"
+            if len(chunk) < _ROWS_AT_ONCE:
+                self.many(values, chunk)  # so that only two statements of each kind are ever compiled
+            else:
+                self.raw.execute(values + f", {values[values.rindex('(') :]}" * (len(chunk) - 1), [*chain(*chunk)])
+
+    def make_room(self) -> None:
+        """A larger page cache until this transaction ends, for a write that touches every part of the indexes."""
+        self.raw.execute("PRAGMA cache_size = -32768")
 
     def rows(self, sql: str, parameters: Parameters = ()) -> list[Any]:
         """Every row, as a plain tuple."""
@@ -125,6 +143,7 @@ class Store:
         # SQLAlchemy rolls back on its first connect, which must not happen inside a transaction.
         _ = self._writer.alchemy
         self._turns = _Turns()
+        self.writes = 0  # transactions begun
         self._readers: list[Db] = []
         self._deferred: deque[Callable[[Db], object]] = deque()
         # Set after a commit that gives the worker, or the embedder, something to do.
@@ -164,6 +183,7 @@ class Store:
     def _begin(self, durable: bool) -> Iterator[list[Callable[[], object]]]:
         raw = self._writer.raw
         self._writer.committed = []
+        self.writes += 1
         raw.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
         raw.execute("BEGIN IMMEDIATE")
         try:
@@ -172,6 +192,7 @@ class Store:
         finally:
             if raw.in_transaction:
                 raw.execute("ROLLBACK")
+            raw.execute("PRAGMA cache_size = -4096")
 
     def _leave(self) -> None:
         try:
@@ -197,6 +218,17 @@ class Store:
             yield self._writer
         finally:
             self._leave()
+
+    def shrink(self) -> None:
+        """Drop the page caches of the connections that are not in use."""
+        if self._turns.take(timeout=0):
+            try:
+                self._writer.raw.execute("PRAGMA shrink_memory")
+            finally:
+                self._leave()
+        with suppress(IndexError):
+            while True:
+                self._readers.pop().close()
 
     def empty_wal(self) -> bool:
         """Move the WAL into the main file and truncate it. False if a reader was in the way."""

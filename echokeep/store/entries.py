@@ -36,12 +36,12 @@ def _fresh_ids(db: Db, project_id: int, proposals: list[Proposal]) -> list[str]:
 
 def insert(db: Db, place: Place, proposals: list[Proposal], *, today: str) -> dict[int, str]:
     """Store new entries. Returns the id for each key, in the order given."""
+    db.make_room()
     first = 1 + (db.value("SELECT seq FROM sqlite_sequence WHERE name = 'entries'") or 0)
     ids = dict(enumerate(_fresh_ids(db, place.project_id, proposals), first))
-    db.many(
-        "INSERT INTO entries (pk, id, project_id, kind, hash, identity, digest, tier, layer, role, date, origin,"
-        " category, domain, confidence, author, topic, supersedes)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    db.insert(
+        "entries (pk, id, project_id, kind, hash, identity, digest, tier, layer, role, date, origin,"
+        " category, domain, confidence, author, topic, supersedes)",
         (
             (pk, ids[pk], place.project_id, place.kind, body, identity, digest, d.tier, FIRST_LAYER[d.tier],
              d.role, d.date or today, d.origin, d.category, d.domain, d.confidence, d.author, _topic(d),

@@ -81,10 +81,8 @@ def others(db: Db, place: int, project_id: int, proposals: list[Proposal]) -> li
 
 
 def put(db: Db, place: int, placed: Iterable[tuple[int, Proposal]]) -> None:
-    db.many(
-        "INSERT OR REPLACE INTO placements (entry, place, line, digest, absent) VALUES (?, ?, ?, ?, 0)",
-        ((pk, place, proposal.draft.line, proposal.digest) for pk, proposal in placed),
-    )
+    rows = ((pk, place, proposal.draft.line, proposal.digest, 0) for pk, proposal in placed)
+    db.insert("placements (entry, place, line, digest, absent)", rows, verb="INSERT OR REPLACE")
 
 
 def mark_absent(db: Db, place: int, pks: list[int]) -> None:

@@ -33,7 +33,8 @@ def load(db: Db, pks: Iterable[int]) -> list[Text]:
 
 
 def insert(db: Db, texts: list[Text]) -> None:
-    db.many("INSERT INTO texts (pk, title, content, evidence, source, tags) VALUES (?, ?, ?, ?, ?, ?)", texts)
+    db.insert("texts (pk, title, content, evidence, source, tags)", texts)
+    # Row by row: FTS5 writes a segment at the end of each statement that has a journal.
     db.many("INSERT INTO keywords (rowid, title, content, extra) VALUES (?, ?, ?, ?)", map(_keywords, texts))
 
 
