@@ -11,13 +11,15 @@ from daemon.logs import configure_logs
 from daemon.protocol import Progress
 from daemon.runner import JobRunner
 from daemon.worker import Worker
+from echokeep.codegraph import staleness
+from echokeep.codegraph.rounds import each_project
 from echokeep.context import Context
 from echokeep.home import Home
 from echokeep.settings import load_settings
-from echokeep.store import queue
+from echokeep.store import citations, queue
 from echokeep.store.migrate import open_store
 from echokeep.store.queue import Hint
-from watchers.rescan import rescan
+from watchers.rescan import rescan, scopes
 
 reporting_to: ContextVar[Progress | None] = ContextVar("reporting_to", default=None)
 
@@ -50,12 +52,24 @@ class App(Context):
         wanted = None if project_ids is None else set(project_ids)
         rescan(self, wanted)
         self.worker.drain(lambda row: wanted is None or row.project_id in wanted, self.progress)
+        self._tie_new_entries(wanted)
 
     def index_now(self, kind: str, path: Path, project_id: int) -> None:
         """Put a file that we just wrote through the queue, and return once it is handled."""
         hint = Hint(kind, str(path), project_id)
         queue.enqueue(self.store, [hint], due=self.clock().timestamp())
         self.worker.drain(lambda row: row.hint == hint, self.progress)
+        self._tie_new_entries({project_id})
+
+    def _tie_new_entries(self, project_ids: set[int] | None) -> None:
+        """With no scheduler to do it, before the code that they cite can change."""
+        if self.running or not self.settings.code.stale_seconds:
+            return
+        with self.store.read() as db:
+            found = filter(None, scopes(self, project_ids).values())
+            untied = [project for project in found if citations.outlook(db, project.id)[1]]
+        if untied:
+            each_project(self, "stale", untied, lambda project: staleness.check(self, project), dry_run=True)
 
 
 @contextmanager

@@ -5,8 +5,10 @@ import gc
 import os
 import sys
 from contextlib import suppress
-from pathlib import Path
 
+from echokeep.errors import EchokeepError
+from echokeep.home import Home
+from echokeep.locks import FileLock
 from echokeep.store.db import Store
 from echokeep.store.migrate import open_store, revision_of, revisions
 
@@ -14,15 +16,23 @@ _GLIBC = libc if hasattr(libc := ctypes.CDLL(None), "malloc_trim") else None
 _M_ARENA_MAX = -8
 
 
-def migrate_apart(store: Path) -> None:
-    """Migrate in a child, so that Alembic is never loaded here. A failure shows when the store is opened."""
-    if revision_of(store) == revisions()[-1]:
+def migrate_apart(home: Home) -> None:
+    """Migrate in a child, so that Alembic is never loaded here. Call with no lock held and no thread running.
+
+    A failure is left for the daemon's own opening of the store, which reports it.
+    """
+    try:
+        home.create()
+        if revision_of(home.store) == revisions()[-1]:
+            return
+    except (EchokeepError, OSError):
         return
     if child := os.fork():
         os.waitpid(child, 0)
         return
     with suppress(BaseException):
-        open_store(store).close()
+        if FileLock(home.write_lock).acquire():
+            open_store(home.store).close()
     os._exit(0)
 
 

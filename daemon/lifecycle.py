@@ -79,12 +79,12 @@ def run_once(home: Home, paths: list[str], progress: Progress | None) -> dict[st
 
 
 def run_daemon(home: Home, paths: list[str]) -> None:
+    migrate_apart(home)
     signals, notifier = Signals(), Notifier()
     with suppress(_StopAsked), sole_daemon(home, lambda: signals.stop_asked):
         # A service has no terminal, so even settings that cannot be read must leave a line in the log.
         configure_logs(home, Logs(), to_stderr=True)
         try:
-            migrate_apart(home.store)
             with open_app(home, to_stderr=True) as app:
                 for path in paths:
                     projects.add(app, path)
@@ -116,7 +116,7 @@ class Daemon:
             "embedder": partial(run_embedding, app),
         }
         self._threads = {name: Supervised(name, loop, app.stopping) for name, loop in loops.items()}
-        app.running, app.problems = True, self.problems
+        app.running, app.problems, app.run_soon = True, self.problems, scheduler.wanted.add
         app.replan_watches, app.next_run = self._watcher.replan, scheduler.next_run
 
     def run(self) -> None:

@@ -48,6 +48,7 @@ class Scheduler:
         self._scheduler: BackgroundScheduler | None = None
         self._overdue: set[str] = set()
         self._failed: set[str] = set()
+        self.wanted: set[str] = set()
 
     def next_run(self, name: str) -> str | None:
         scheduler = self._scheduler
@@ -109,6 +110,9 @@ class Scheduler:
             elif job.name in self._failed:
                 self._failed.discard(job.name)
                 plan.modify(next_run_time=min(plan.next_run_time, now + _RETRY))
+            elif job.name in self.wanted and not self._app.runner.locks[job.name].locked():
+                self.wanted.discard(job.name)
+                plan.modify(next_run_time=now)
             elif plan.next_run_time <= now:
                 scheduler.wakeup()
 

@@ -26,6 +26,8 @@ class Context:
     stopping: threading.Event = field(default_factory=threading.Event)
     # Call after a commit that changes what should be watched.
     replan_watches: Callable[[], None] = lambda: None
+    # Asks the scheduler, if there is one, to run the named job within a few seconds.
+    run_soon: Callable[[str], None] = lambda job: None
     # Enqueues the changes that events missed. The process supplies it, since only `watchers` knows how.
     rescan: Callable[[bool], int] = lambda dry_run: 0
 

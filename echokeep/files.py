@@ -2,6 +2,7 @@
 
 import os
 import stat
+from collections.abc import Iterable
 from pathlib import Path
 
 from echokeep.errors import BadFile
@@ -73,6 +74,16 @@ def decode(data: bytes, path: Path) -> str:
 
 def unix_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def line_numbers(text: str, positions: Iterable[int], first_line: int = 1) -> list[int]:
+    """The distinct lines on which these rising positions lie."""
+    line, previous, lines = first_line, 0, []
+    for position in positions:
+        line += text.count("\n", previous, position)
+        previous = position
+        lines.append(line)
+    return list(dict.fromkeys(lines))
 
 
 def write_atomic(path: Path, data: bytes, *, mode: int = 0o600) -> None:

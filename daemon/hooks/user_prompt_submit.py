@@ -2,8 +2,8 @@
 
 from daemon.hooks.exchange import Payload, add_context, agent_names, ask, session_of
 
-# The daemon trims further, after redacting.
-_MAX_PROMPT = 100_000
+# Far past any prompt that is typed or pasted, and within what the socket takes.
+_MAX_PROMPT = 1_200_000
 
 
 def handle(payload: Payload) -> int:

@@ -19,7 +19,7 @@ from echokeep.memory.learnings import learnings
 from echokeep.memory.linking import link
 from echokeep.memory.model import CAPTURED_KINDS, TOPIC_TAG, Draft, Entry, Origin, Proposal
 from echokeep.memory.propose import clean
-from echokeep.memory.recall import trimmed
+from echokeep.memory.recall import GIST_BYTES, trimmed
 from echokeep.memory.search import Query, search
 from echokeep.memory.sweeps import record_access
 from echokeep.store import entries, links, verdicts, views
@@ -115,7 +115,7 @@ def _save(app: App, folder: str, draft: Draft, *, topic: str | None = None, neig
 
 def nearest_to(app: App, key: Key, entry: Entry, limit: int) -> list[Result]:
     """The entries closest to this one. Without a model, this is also where `related` links come from."""
-    text = trimmed(f"{entry.title}\n{entry.content}", min(app.settings.limits.query_bytes, 600))
+    text = trimmed(f"{entry.title}\n{entry.content}", min(app.settings.limits.query_bytes, GIST_BYTES))
     which = Filter([key.project_id], not_kinds=CAPTURED_KINDS)
     found = search(app, Query(text, which, limit=limit, exclude={key.hash}))
     if found.keywords_only:

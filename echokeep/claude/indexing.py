@@ -11,9 +11,9 @@ from echokeep.context import Context
 from echokeep.files import read_text
 from echokeep.findings import Finding
 from echokeep.memory.ingest import Ingested, ingest
+from echokeep.memory.leaks import secret_findings
 from echokeep.memory.model import Place, Proposal
 from echokeep.memory.propose import propose
-from echokeep.memory.redaction import secret_spans
 from echokeep.store import placements, views
 from echokeep.store.db import Db
 
@@ -53,20 +53,11 @@ def snapshot(ctx: Context, project_id: int, path: Path) -> Snapshot:
     text = read_text(path, limit=limits.file_bytes, within=path.parent) or ""
     memory = read_memory(text, path)
     proposals = [propose(memory.draft, entry_bytes=limits.entry_bytes)] if memory.draft else []
-    findings = [*_secrets(text, path), *_overflow(text, path)]
+    findings = [*secret_findings(text, str(path)), *_overflow(text, path)]
     if any("truncated" in proposal.draft.tags for proposal in proposals):
         fix = "Split the file, or raise `limits.entry_bytes` in config.toml."
         findings.append(Finding("ENTRY_TRUNCATED", "warning", str(path), "only the file's start is indexed", fix))
     return Snapshot(Place(project_id, str(path), KIND), proposals, memory.private, findings)
-
-
-def _secrets(text: str, path: Path) -> Iterator[Finding]:
-    line, position = 1, 0
-    for start, _ in secret_spans(text):
-        line += text.count("\n", position, start)
-        position = start
-        message = f"line {line}: holds a secret, which is redacted in the store only"
-        yield Finding("SECRET_IN_FILE", "warning", str(path), message, "Revoke it and remove it from the file.", line)
 
 
 def _overflow(text: str, path: Path) -> Iterator[Finding]:

@@ -22,13 +22,13 @@ from echokeep.files import stamp
 from echokeep.memory import search
 from echokeep.memory.propose import clean
 from echokeep.memory.ranking import Floor, rarity
+from echokeep.memory.recall import BYTES_PER_TOKEN
 from echokeep.memory.snippets import Snippets
 from echokeep.memory.terms import STOP_WORDS, terms
 from echokeep.store.graph import Definition, Graph
 from echokeep.store.views import Filter
 
 NOTHING = "Nothing relevant is known about this."
-_TOKEN_BYTES = 4
 _PER_SOURCE = 6
 _LISTED = 5
 _EXCERPT_LINES = 12
@@ -132,7 +132,7 @@ def _code(ctx: Context, root: Path, graph: Graph, question: str) -> Iterator[Pas
 
 def _fit(passages: list[Passage], question: str, tokens: int) -> list[Passage]:
     """As many as fit, best first. None takes more than its share while others wait."""
-    room, snippets, kept = tokens * _TOKEN_BYTES, Snippets(terms(question)), []
+    room, snippets, kept = tokens * BYTES_PER_TOKEN, Snippets(terms(question)), []
     for index, passage in enumerate(passages):
         share = max(room // min(len(passages) - index, 3), min(room, 3 * _SHORTEST_PASSAGE))
         if _size(passage) > share:
@@ -170,4 +170,4 @@ def ask(
     kept = _fit(ranked, question, tokens)
     search.record(ctx, query, search.Found([hits[passage.ref] for passage in kept if passage.source != "code"]))
     answer = "\n\n".join(map(str, kept)) or ("What is relevant does not fit the budget." if ranked else NOTHING)
-    return Answer(answer, kept, math.ceil(_size(answer) / _TOKEN_BYTES), len(ranked) - len(kept))
+    return Answer(answer, kept, math.ceil(_size(answer) / BYTES_PER_TOKEN), len(ranked) - len(kept))

@@ -13,7 +13,7 @@ from echokeep.echoes.layout import is_archive
 from echokeep.errors import BadFile, EchokeepError, usage_error
 from echokeep.files import read_text
 from echokeep.memory.model import Draft, Entry
-from echokeep.store import views
+from echokeep.store import files, views
 from echokeep.store.projects import Project
 from echokeep.store.views import Filter
 
@@ -57,7 +57,9 @@ def checked_domain(ctx: Context, project: Project, domain: str | None) -> str:
 
 def candidates(ctx: Context, project: Project) -> list[Entry]:
     with ctx.store.read() as db:
-        entries = views.load(db, views.select(db, Filter([project.id], kind=KIND))).values()
+        stored = views.load(db, views.select(db, Filter([project.id]))).values()
+        echo_files = {hint.path for hint in files.stamps(db, project.id) if hint.kind == KIND}
+    entries = [entry for entry in stored if entry.path in echo_files]
     if not entries:
         raise EchokeepError(
             "NO_ECHOES", "this project has no echoes", fix="Save one with `echokeep save`.", path=project.path
@@ -68,7 +70,6 @@ def candidates(ctx: Context, project: Project) -> list[Entry]:
         if entry.tier != "observations"
         and entry.content
         and not entry.source.startswith((_ELEVATED, "doc-pack:"))
-        and (entry.path or "").startswith("/")
         and not is_archive(Path(entry.path or ""))
     ]
     return sorted(offered, key=lambda entry: (entry.role, entry.path, entry.line))

@@ -11,8 +11,9 @@ from echokeep.context import Context
 from echokeep.echoes import layout
 from echokeep.echoes.reader import Problem, Reading, read_echoes
 from echokeep.errors import BadFile
-from echokeep.files import read_bytes, unix_newlines
+from echokeep.files import line_numbers, read_bytes, unix_newlines
 from echokeep.findings import Finding
+from echokeep.memory import leaks
 from echokeep.memory.ingest import Ingested, ingest
 from echokeep.memory.model import Draft, Place, Proposal, Rank
 from echokeep.memory.propose import propose
@@ -23,7 +24,7 @@ from echokeep.store.projects import GLOBAL, Project
 KIND = "echo"
 _UNDECODABLE = re.compile("[\udc80-\udcff]")
 _FIXES = {
-    "SECRET_IN_FILE": "Revoke the secret and remove it from the file, and from git history if it was committed.",
+    "SECRET_IN_FILE": leaks.FIX,
     "FILE_NOT_UTF8": "Correct that line, and save the file as UTF-8.",
     "ENTRY_UNCLEAR": "Correct the entry; docs/formats.md shows the shapes.",
     "ENTRY_TRUNCATED": "Split the entry, or raise `limits.entry_bytes` in config.toml.",
@@ -109,7 +110,7 @@ def snapshot(ctx: Context, project: Project | None, path: Path, last: Bookmark |
     problems += [*reading.problems, *_proposal_problems(text, first_line, reading, proposals)]
     if "\ufffd" in text:
         raw = unix_newlines(str(view[offset:], "utf-8-sig", "surrogateescape"))
-        lines = _lines(raw, first_line, [match.start() for match in _UNDECODABLE.finditer(raw)])
+        lines = line_numbers(raw, (match.start() for match in _UNDECODABLE.finditer(raw)), first_line)
         problems += [Problem(line, "FILE_NOT_UTF8", "a byte that is not UTF-8 is indexed as �") for line in lines]
 
     resume = _resume_point(data, offset, first_line, reading.resume_line)
@@ -130,15 +131,6 @@ def _rank(project: Project | None, path: Path) -> Rank:
     return Rank.WORKTREE if project and project.checkout_of(path) != project.path else Rank.MAIN
 
 
-def _lines(text: str, first_line: int, positions: list[int]) -> list[int]:
-    line, previous, lines = first_line, 0, []
-    for position in positions:
-        line += text.count("\n", previous, position)
-        previous = position
-        lines.append(line)
-    return list(dict.fromkeys(lines))
-
-
 def _proposal_problems(text: str, first_line: int, reading: Reading, proposals: list[Proposal]) -> Iterator[Problem]:
     tagged = [proposal.draft for proposal in proposals if proposal.draft.tags]
     for draft in tagged:
@@ -147,8 +139,8 @@ def _proposal_problems(text: str, first_line: int, reading: Reading, proposals: 
     # `propose` has looked at every entry; the whole text is searched only when there is cause.
     preamble = text.split("\n", reading.header_lines[0] - first_line)[:-1] if reading.header_lines else [text]
     if any("redacted:secret" in draft.tags for draft in tagged) or secret_spans("\n".join(preamble + reading.private)):
-        for line in _lines(text, first_line, [start for start, _ in secret_spans(text)]):
-            yield Problem(line, "SECRET_IN_FILE", "holds a secret, which is redacted in the store only")
+        for line in leaks.secret_lines(text, first_line):
+            yield Problem(line, "SECRET_IN_FILE", leaks.MESSAGE)
 
 
 def _resume_point(data: bytes, offset: int, first_line: int, line: int) -> tuple[int, int]:

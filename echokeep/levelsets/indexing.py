@@ -10,9 +10,9 @@ from echokeep.levelsets import layout
 from echokeep.levelsets.report import Report, read_report
 from echokeep.memory import erasure
 from echokeep.memory.ingest import Ingested, ingest
+from echokeep.memory.leaks import secret_findings
 from echokeep.memory.model import Draft, Place, Proposal, Rank
 from echokeep.memory.propose import propose
-from echokeep.memory.redaction import secret_spans
 from echokeep.store import placements, texts
 from echokeep.store.db import Db
 from echokeep.store.levelsets import Filed
@@ -84,11 +84,7 @@ def _findings(path: str, text: str, report: Report, proposal: Proposal) -> list[
     if shortcomings := report.shortcomings():
         fix = "Complete it; `echokeep levelset check FILE` tells when it is."
         found.append(Finding("LEVELSET_INCOMPLETE", "warning", path, "; ".join(shortcomings), fix))
-    if spans := secret_spans(text):
-        line = text.count("\n", 0, spans[0][0]) + 1
-        message = f"line {line}: holds a secret, which is redacted everywhere but in this file"
-        fix = "Revoke the secret and remove it from the file, and from git history if it was committed."
-        found.append(Finding("SECRET_IN_FILE", "warning", path, message, fix, line))
+    found += secret_findings(text, path)
     if "truncated" in proposal.draft.tags:
         message = "only the start of the report is searchable; checkpoints use all of it"
         fix = "Shorten it, or raise `limits.entry_bytes` in config.toml."

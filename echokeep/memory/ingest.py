@@ -73,6 +73,8 @@ def ingest(
     touched = {*edited, *attached, *gone}
     touched.update(pk for pk, proposal in added if place.rank == Rank.ARCHIVE or proposal.hash in judged)
     if added or edited:
+        # An entry can be tied only to code that still exists.
+        db.after_commit(lambda: ctx.run_soon("stale"))
         declaring = [*edited, *(pk for pk, proposal in added if proposal.draft.tags)]
         touched |= links.rewrite_written(db, place.project_id, declaring, at=ctx.timestamp())
     restate(ctx, db, touched)

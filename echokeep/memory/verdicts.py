@@ -1,19 +1,23 @@
 """People's verdicts on entries, and forgetting one for good."""
 
 import getpass
+import os
 import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from echokeep.context import Context
+from echokeep.echoes.layout import role_folder
 from echokeep.errors import EchokeepError
 from echokeep.git import user_name
 from echokeep.memory import erasure
 from echokeep.memory.model import VerdictKind
 from echokeep.memory.propose import clean
+from echokeep.memory.redaction import REDACTED
 from echokeep.memory.states import restate
-from echokeep.store import audit, entries, links, placements, verdicts, views
+from echokeep.store import audit, entries, links, placements, texts, verdicts, views
+from echokeep.store.texts import Text
 from echokeep.store.verdicts import Verdict
 from echokeep.store.views import Key
 
@@ -64,6 +68,7 @@ def forget(ctx: Context, key: Key, *, person: str, confirmed_by: str) -> Forgott
         copies = views.by_hash(db, key.hash, None)
         pks = [copy.pk for copy in copies]
         files = sorted(path for path in placements.paths_of(db, pks) if path.startswith("/"))
+        files += _displaced_holding(files, texts.load(db, [key.pk])[0])
         neighbours = {other for pk in pks for other in links.linked(db, pk)}
         verdicts.forget_hash(db, key.hash)
         entries.delete(db, pks)
@@ -77,6 +82,16 @@ def forget(ctx: Context, key: Key, *, person: str, confirmed_by: str) -> Forgott
     backups = [str(file) for file in held if _may_hold(file, key)]
     purged = [str(file) for file in held if str(file) not in backups]
     return Forgotten([copy.id for copy in copies], files, backups, purged, erased)
+
+
+def _displaced_holding(files: list[str], text: Text) -> list[str]:
+    """The copies that `compact` has kept of these files, and that have the text in them."""
+    pieces = [
+        piece.strip().encode() for line in (text.content or text.title).splitlines() for piece in line.split(REDACTED)
+    ]
+    longest = max(pieces, key=len, default=b"")
+    kept = {copy for file in files for copy in role_folder(Path(file)).glob("archive/*.bak") if copy.is_file()}
+    return [str(copy) for copy in sorted(kept) if not os.access(copy, os.R_OK) or longest in copy.read_bytes()]
 
 
 def _copies_of_store(ctx: Context) -> list[Path]:

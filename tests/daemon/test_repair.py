@@ -44,9 +44,10 @@ def counters(home):
 
 def scribble(home, table):
     ((page,),) = sql(home, "SELECT rootpage FROM sqlite_master WHERE name = ?", table)
+    ((size,),) = sql(home, "PRAGMA page_size")
     with home.store.open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(random.Random(1).randbytes(4096))
+        file.seek((page - 1) * size)
+        file.write(random.Random(1).randbytes(size))
 
 
 DAMAGE = {

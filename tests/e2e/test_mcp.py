@@ -108,7 +108,7 @@ def test_the_memory_tools(sandbox, project, served):
 
 def test_the_server_works_with_no_daemon(sandbox):
     async def session(call, client):
-        saved = await call("memory_save", content="Walruses sleep upright.")
+        saved = await call("memory_save", content="A walrus sleeps upright.")
         assert [e["id"] for e in (await call("echo_search", query="walrus"))["entries"]] == [saved["id"]]
 
     sandbox.mcp(session)

@@ -147,16 +147,18 @@ def stale(project: ProjectOption = None) -> None:
 def _print_answer(reply: Reply) -> None:
     say(reply["answer"])
     if reply["left_out"]:
-        note(f"{reply['left_out']} more passage(s) did not fit; raise --tokens.")
+        note(f"{reply['left_out']} more passage(s) did not fit; raise --max-tokens.")
 
 
 @command(app, "ask", FIND)
 def ask(
     question: Annotated[list[str], typer.Argument(help="Any text.")],
-    tokens: Annotated[int | None, typer.Option(min=100, help="The budget, at four bytes a token.")] = None,
+    max_tokens: Annotated[int | None, typer.Option(min=100, help="The budget, at four bytes a token.")] = None,
     context_file: Annotated[list[str] | None, typer.Option(help="Favour entries about this file.")] = None,
     project: ProjectOption = None,
 ) -> None:
     """Answer from memories, bug sessions and the code, with the source of every passage."""
-    reply = call("ask", project=where(project), question=" ".join(question), tokens=tokens, context_files=context_file)
+    reply = call(
+        "ask", project=where(project), question=" ".join(question), tokens=max_tokens, context_files=context_file
+    )
     _answer(reply, _print_answer)

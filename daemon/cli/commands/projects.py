@@ -54,7 +54,9 @@ def list_projects() -> None:
 
 
 @command(project_commands, "hooks")
-def hooks(switch: Literal["on", "off"], project: ProjectOption = None) -> None:
+def hooks(
+    switch: Annotated[Literal["on", "off"], typer.Argument(metavar="on|off")], project: ProjectOption = None
+) -> None:
     """Switch agent hooks on or off for a project."""
     emit(call("project.hooks", project=where(project), enabled=switch == "on"), print_projects)
 

@@ -26,13 +26,13 @@ def code_impact(target: str, depth: int = 3, limit: int = 50) -> Reply:
     return call("code.impact", target=target, depth=depth, limit=limit)
 
 
-def ask(question: str, tokens: int | None = None, context_files: list[str] | None = None) -> Reply:
-    """Answer a question from this project's memories, earlier bug sessions and code, within a budget of `tokens`.
+def ask(question: str, max_tokens: int | None = None, context_files: list[str] | None = None) -> Reply:
+    """Answer a question from this project's memories, earlier bug sessions and code, within `max_tokens`.
 
     Passages are extracted as written, each under its entry id or file:line. Give the files you are working on
     as `context_files`.
     """
-    reply = call("ask", question=question, tokens=tokens, context_files=context_files)
+    reply = call("ask", question=question, tokens=max_tokens, context_files=context_files)
     # The answer already holds the passages' text, which would otherwise cost the budget twice.
     return reply | {"passages": [{key: one[key] for key in ("source", "ref")} for one in reply["passages"]]}
 

@@ -150,3 +150,12 @@ def test_two_entries_cannot_supersede_each_other(call, project, ids, recalled):
     with pytest.raises(EchokeepError, match="already supersedes"):
         call("link", project=project, source=ids[0], target=ids[1], kind="supersedes")
     assert recalled() == ["Careful"]
+
+
+def test_forget_names_the_copy_that_compact_kept(call, project, ids):
+    kept = write(echoes(project).parent / "archive/MEMORY-2026-05-01.md.bak", echoes(project).read_text())
+    write(kept.with_name("MEMORY-2026-04-01.md.bak"), entry("Something else"))
+    assert call("forget", project=project, id=ids[0], confirmed_by="--yes")["files"] == [
+        str(echoes(project)),
+        str(kept),
+    ]
