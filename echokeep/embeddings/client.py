@@ -41,11 +41,11 @@ class _Lane:
     def receive(self) -> Any:
         return json.loads(self._lines.readline())
 
-    def ask(self, request: dict[str, object]) -> Any:
+    def ask(self, request: dict[str, object], *, answered: bool) -> Any:
         with self._lock:
             self._socket.settimeout(_ANSWER_SECONDS)
             self._socket.sendall(json.dumps(request).encode() + b"\n")
-            return self.receive()
+            return self.receive() if answered else None
 
     def close(self) -> None:
         self._lines.close()
@@ -138,33 +138,33 @@ class Embedder:
             if self.is_downloaded:
                 self.load(wait=0)
 
-    def _ask(self, request: dict[str, object], *, wait: float, background: bool) -> Any:
+    def _ask(self, request: dict[str, object], *, wait: float = 0, background: bool, answered: bool = True) -> Any:
         process = self.load(wait=wait)
         try:
-            return (process.batches if background else process.queries).ask(request)
+            return (process.batches if background else process.queries).ask(request, answered=answered)
         except (OSError, ValueError) as error:
             self.unload(process)
             raise ModelUnavailable("the model's process ended") from error
 
     def embed(self, passages: list[str]) -> list[bytes]:
-        return [bytes.fromhex(vector) for vector in self._ask({"passages": passages}, wait=0, background=True)]
+        return [bytes.fromhex(vector) for vector in self._ask({"passages": passages}, background=True)]
+
+    def foresee(self, text: str, projects: Sequence[int], *, wait: float) -> None:
+        """Have the scores for `similar` worked out meanwhile."""
+        self._ask({"text": text, "projects": list(projects)}, wait=wait, background=False, answered=False)
 
     def similar(
-        self, text: str, projects: Sequence[int], *, floor: float, most: int, also: list[int], wait: float
+        self, text: str, projects: Sequence[int], *, floor: float, most: int, also: list[int]
     ) -> dict[int, Closeness]:
         """The closest entries and those of `also`, best first."""
-        request = {"text": text, "projects": list(projects), "floor": floor, "most": most, "also": also}
-        return {pk: Closeness(*values) for pk, *values in self._ask(request, wait=wait, background=False)[0]}
+        choice = {"floor": floor, "most": most, "also": also}
+        request: dict[str, object] = {"text": text, "projects": list(projects), "choice": choice}
+        return {pk: Closeness(*values) for pk, *values in self._ask(request, background=False)[0]}
 
     def neighbours(self, vectors: list[bytes], project: int, *, floor: float, most: int) -> list[list[int]]:
-        request = {
-            "vectors": [v.hex() for v in vectors],
-            "projects": [project],
-            "floor": floor,
-            "most": most,
-            "also": [],
-        }
-        return [[pk for pk, *_ in near] for near in self._ask(request, wait=0, background=True)]
+        choice = {"floor": floor, "most": most, "also": []}
+        request: dict[str, object] = {"vectors": [v.hex() for v in vectors], "projects": [project], "choice": choice}
+        return [[pk for pk, *_ in near] for near in self._ask(request, background=True)]
 
     def unload_if_idle(self) -> None:
         """Also ends a process whose model is no longer the one set, and lets a failed one be tried again."""

@@ -53,22 +53,34 @@ class Matrix:
                 self._blocks, self._last_id = blocks, int(ids[-1])
             return self._blocks, self._entries, self._projects
 
-    def nearest(
-        self, queries: NDArray[np.float32], projects: list[int], *, floor: float, most: int, also: list[int]
-    ) -> list[list[tuple[int, float, float]]]:
-        """For each query, best first: the closest entries at or above `floor`, and those in `also`.
-
-        Each comes with its cosine and its contrast.
-        """
+    def score(self, queries: NDArray[np.float32], projects: list[int]) -> "Scores":
         blocks, entries, owners = self.follow()
         in_scope = np.isin(owners, projects, kind="table")
         scores = np.full((len(entries), len(queries)), -1, np.float32)
         wide = np.empty((_BLOCK, queries.shape[1]), np.float32)
-        for number in np.unique(np.flatnonzero(in_scope) // _BLOCK).tolist():
+        for number in np.flatnonzero(np.bincount(np.flatnonzero(in_scope) // _BLOCK)).tolist():
             vectors, norms = blocks[number]
             np.copyto(wide[: len(norms)], vectors)
             scores[number * _BLOCK : (number + 1) * _BLOCK] = wide[: len(norms)] @ queries.T / norms[:, None]
         scores[~in_scope] = -1
+        return Scores(queries, scores, blocks, entries, in_scope)
+
+
+class Scores(NamedTuple):
+    """The cosine of every row with each query."""
+
+    queries: NDArray[np.float32]
+    scores: NDArray[np.float32]
+    blocks: list[_Block]
+    entries: NDArray[np.int64]
+    in_scope: NDArray[np.bool_]
+
+    def nearest(self, *, floor: float, most: int, also: list[int]) -> list[list[tuple[int, float, float]]]:
+        """For each query, best first: the closest entries at or above `floor`, and those in `also`.
+
+        Each comes with its cosine and its contrast.
+        """
+        queries, scores, blocks, entries, in_scope = self
         asked = np.flatnonzero(np.isin(entries, also) & in_scope)
         answers = []
         for query, column in zip(queries, scores.T, strict=True):

@@ -11,28 +11,38 @@ from typing import Any
 import numpy as np
 
 from echokeep.embeddings import location
-from echokeep.embeddings.matrix import Matrix
+from echokeep.embeddings.matrix import Matrix, Scores
 from echokeep.embeddings.model import Model, pack
 
 
-def _answer(model: Model, matrix: Matrix, request: dict[str, Any]) -> object:
-    if "passages" in request:
-        return [pack(model.embed(passage)).hex() for passage in request["passages"]]
-    if "text" in request:
-        queries = model.embed(request.pop("text"))[None, :]
-    else:
-        packed = [np.frombuffer(bytes.fromhex(vector), np.int8) for vector in request.pop("vectors")]
-        queries = np.array(packed, np.float32)
-        queries /= np.linalg.norm(queries, axis=1, keepdims=True)
-    return matrix.nearest(queries, **request)
+class _Answerer:
+    def __init__(self, model: Model, matrix: Matrix) -> None:
+        self._model, self._matrix = model, matrix
+        self._foreseen: tuple[object, Scores] | None = None
+
+    def answer(self, request: dict[str, Any]) -> object:
+        """None for a question that is only announced."""
+        if "passages" in request:
+            return [pack(self._model.embed(passage)).hex() for passage in request["passages"]]
+        if "vectors" in request:
+            queries = np.array([np.frombuffer(bytes.fromhex(v), np.int8) for v in request["vectors"]], np.float32)
+            queries /= np.linalg.norm(queries, axis=1, keepdims=True)
+            return self._matrix.score(queries, request["projects"]).nearest(**request["choice"])
+        question = (request["text"], request["projects"])
+        if "choice" not in request or not self._foreseen or self._foreseen[0] != question:
+            query = self._model.embed(request["text"].encode(errors="replace").decode())
+            self._foreseen = (question, self._matrix.score(query[None, :], request["projects"]))
+        return self._foreseen[1].nearest(**request["choice"]) if "choice" in request else None
 
 
 def _serve(lane: socket.socket, model: Model, matrix: Matrix, *, background: bool) -> None:
     try:
         if background and sys.platform == "linux":
             os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), min(os.getpriority(os.PRIO_PROCESS, 0) + 5, 19))
+        answerer = _Answerer(model, matrix)
         for line in lane.makefile("rb"):
-            lane.sendall(json.dumps(_answer(model, matrix, json.loads(line))).encode() + b"\n")
+            if (answer := answerer.answer(json.loads(line))) is not None:
+                lane.sendall(json.dumps(answer).encode() + b"\n")
     finally:
         os._exit(0)  # the daemon closed the socket or died, or an answer failed; it sees the end either way
 

@@ -103,7 +103,7 @@ def _foremost(ctx: Context, db: Db, which: Filter, limit: int, seen: Collection[
 
 
 def prompt_query(ctx: Context, prompt: str, project_ids: Sequence[int], files: Iterable[str]) -> Query:
-    """Nobody asked for what a prompt brings up, so its floor is higher, and it never waits for the model."""
+    """Nobody asked for what a prompt brings up, so its floor is higher, and it must be quick."""
     settings = ctx.settings.recall
     return Query(
         trimmed(prompt, min(ctx.settings.limits.query_bytes, GIST_BYTES)),
@@ -111,6 +111,7 @@ def prompt_query(ctx: Context, prompt: str, project_ids: Sequence[int], files: I
         limit=settings.prompt_entries,
         floor=Floor(settings.min_coverage, settings.min_similarity, settings.min_combined),
         context_files=tuple(files),
+        pool=25,
         model_wait=0,
     )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, islice
+from itertools import islice
 
 import structlog
 
@@ -16,18 +16,17 @@ from echokeep.memory.ranking import Floor, Score
 from echokeep.memory.snippets import Snippets
 from echokeep.memory.sweeps import record_access
 from echokeep.memory.terms import terms
+from echokeep.memory.words import Words
 from echokeep.store import ageing, citations, matches, projects, views
-from echokeep.store.db import Db, each
+from echokeep.store.db import Db
 from echokeep.store.views import Filter
 
 log = structlog.get_logger()
 
-# BM25 is computed for every match, so common words are left out of it once rarer ones match this many.
-_MATCH_BUDGET = 8000
-_POOL = 100
-# Each side answers this many times deeper than the pool: filters thin out the model's answer, and what
-# the model finds needs its BM25 too.
-_DEPTH = 5
+# BM25 is computed for every match, so the first attempt keeps to this many for each place in the pool.
+_MATCHES_PER_PLACE = 40
+# Archival entries and filters thin out the model's answer, so it goes this many times deeper than the pool.
+_DEPTH = 4
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,7 @@ class Query:
     floor: Floor | None = None  # None for the one in the `search` settings
     context_files: Sequence[str] = ()
     exclude: Collection[str] = ()  # content hashes
+    pool: int = 100  # how many of the best by keywords, and of the best by meaning, are ranked
     model_wait: float = 5  # seconds to wait for a model that is on disk but not loaded
 
 
@@ -60,31 +60,6 @@ class Found:
     keywords_only: str | None = None  # why the model had no part
 
 
-class _Words:
-    """A query's terms, with how rare each is."""
-
-    def __init__(self, db: Db, text: str) -> None:
-        self._db = db
-        self.all = terms(text)
-        counts = {term: matches.frequency(db, term) for term in self.all}
-        total = matches.indexed_total(db)
-        # A word that no entry holds weighs as much as the rarest that one could.
-        self.rarity = {term: ranking.rarity(max(count, 1), total) for term, count in counts.items()}
-        self.present = sorted(filter(counts.__getitem__, counts), key=counts.__getitem__)
-        within = sum(matched <= _MATCH_BUDGET for matched in accumulate(counts[term] for term in self.present))
-        self.ranked = self.present[: max(within, 1)]
-        self.whole = sum(self.rarity.values()) or 1
-
-    def weight_held(self, pks: Collection[int]) -> dict[int, float]:
-        """The summed rarity of the terms that each entry holds."""
-        held, wanted = dict.fromkeys(pks, 0.0), each(pks)
-        for term in self.present if pks else ():
-            rarity = self.rarity[term]
-            for pk in matches.holding(self._db, term, wanted):
-                held[pk] += rarity
-        return held
-
-
 def search(ctx: Context, query: Query) -> Found:
     if len(query.text.encode(errors="replace")) > (limit := ctx.settings.limits.query_bytes):
         raise EchokeepError(
@@ -94,15 +69,16 @@ def search(ctx: Context, query: Query) -> Found:
         )
     wanted = query.offset + query.limit
     with ctx.store.read() as db:
-        words = _Words(db, query.text)
-        pool = max(_POOL, 2 * wanted)
+        keywords_only = _ask_model(ctx, db, query)
+        pool = max(query.pool, 2 * wanted)
+        words = Words(db, query.text, query.filter, archived=query.archived, budget=pool * _MATCHES_PER_PLACE)
         while True:
-            found, ranked, exhausted = _rank(ctx, db, query, words, pool)
+            found, ranked, exhausted = _rank(ctx, db, query, words, pool, keywords_only)
             found.hits = _fold(db, ranked, wanted)
-            if len(found.hits) >= wanted or (exhausted and words.ranked == words.present):
+            if len(found.hits) >= wanted or (exhausted and (words.complete or len(words.bm25) > pool)):
                 break
             if exhausted:
-                words.ranked = words.present
+                words.widen()
             else:
                 pool *= 4
     found.total = max(found.total, wanted) if len(found.hits) >= wanted else len(found.hits)
@@ -114,45 +90,53 @@ def search(ctx: Context, query: Query) -> Found:
     return found
 
 
-def _similar(ctx: Context, db: Db, query: Query, floor: Floor, most: int, also: list[int]) -> dict[int, Closeness]:
+def _ask_model(ctx: Context, db: Db, query: Query) -> str | None:
+    """Set the model to work while the keywords are looked up. Returns why not, if it cannot be."""
     if not ctx.settings.embeddings.enabled:
-        raise ModelUnavailable("embeddings are switched off")
+        return "embeddings are switched off"
     if not ctx.embedder.is_downloaded:
-        raise ModelUnavailable("the model has not been downloaded; `echokeep run` fetches it")
+        return "the model has not been downloaded; `echokeep run` fetches it"
     if not vectors_fit_model(ctx, db):
-        raise ModelUnavailable("nothing is embedded with this model yet")
-    text = query.text.encode(errors="replace").decode()
-    project_ids = query.filter.project_ids
-    return ctx.embedder.similar(text, project_ids, floor=floor.similarity, most=most, also=also, wait=query.model_wait)
+        return "nothing is embedded with this model yet"
+    try:
+        ctx.embedder.foresee(query.text, query.filter.project_ids, wait=query.model_wait)
+    except ModelUnavailable as reason:
+        return str(reason)
+    return None
 
 
 def _rank(
-    ctx: Context, db: Db, query: Query, words: _Words, pool: int
+    ctx: Context, db: Db, query: Query, words: Words, pool: int, keywords_only: str | None
 ) -> tuple[Found, list[tuple[matches.Candidate, Score]], bool]:
     """The relevant entries among the best `pool` of each side, best first, and whether a larger pool is pointless."""
-    settings, found, depth = ctx.settings.search, Found(), pool * _DEPTH
+    settings, found, depth, bm25 = ctx.settings.search, Found(keywords_only=keywords_only), pool * _DEPTH, words.bm25
     floor = query.floor or Floor(
         settings.min_coverage, settings.min_similarity, settings.min_combined, settings.min_follower
     )
-    bm25, archival = matches.best(db, words.ranked, query.filter, archived=query.archived, limit=depth)
-    by_words = list(islice(bm25, pool))
+    by_words, archival = list(islice(bm25, pool)), words.archival_weights()
     close: dict[int, Closeness] = {}
     try:
-        # Archival matches are only counted; past `depth` of them, their words alone decide.
-        close = _similar(ctx, db, query, floor, depth, [*by_words, *archival[:depth]]) if words.all else {}
+        # Past `depth` archival matches, their words alone decide whether they count.
+        also = [*by_words, *islice(archival, depth)]
+        if words.all and not keywords_only:
+            close = ctx.embedder.similar(
+                query.text, query.filter.project_ids, floor=floor.similarity, most=depth, also=also
+            )
     except ModelUnavailable as reason:
         found.keywords_only = str(reason)
-    candidates = matches.candidates(db, {*by_words, *close}, query.filter)
-    cosines = {pk: near.cosine for pk, near in close.items() if pk in candidates and candidates[pk].embedded}
-    by_meaning = islice((pk for pk in cosines if query.archived or not candidates[pk].archival), pool)
+    candidates = matches.candidates(db, sorted({*by_words, *close} - archival.keys()), query.filter)
+    embedded = archival.keys() | {pk for pk, candidate in candidates.items() if candidate.embedded}
+    cosines = {pk: near.cosine for pk, near in close.items() if pk in embedded}
+    if not query.archived:
+        archival |= {pk: 0 for pk in cosines if pk in candidates and candidates[pk].archival}
+    by_meaning = islice((pk for pk in cosines if pk not in archival), pool)
     chosen = [pk for pk in dict.fromkeys([*by_words, *by_meaning]) if candidates[pk].hash not in query.exclude]
-    left_out = set() if query.archived else {*archival, *(pk for pk in cosines if candidates[pk].archival)}
 
-    held = words.weight_held({*chosen, *left_out})
+    held = words.weight_held(chosen)
     coverage = {pk: weight / words.whole for pk, weight in held.items()}
     if any(floor.admits(coverage[pk], cosines.get(pk)) for pk in chosen):
         floor = floor.lowered()
-    found.archived_matches = sum(floor.admits(coverage[pk], cosines.get(pk)) for pk in left_out)
+    found.archived_matches = sum(floor.admits(weight / words.whole, cosines.get(pk)) for pk, weight in archival.items())
     relevant = [pk for pk in chosen if floor.admits(coverage[pk], cosines.get(pk))]
 
     # FTS5 gives a word no weight once half the entries hold it, which in a small store is most words.
@@ -178,7 +162,7 @@ def _rank(
     ranked.sort(key=lambda pair: (-pair[1].total, -pair[0].pk))
     found.total = len({candidate.hash for candidate, _ in ranked})
     # Once the weakest keyword matches fall under the floor, those beyond them would too.
-    weakest = by_words[-_POOL // 4 :]
+    weakest = by_words[-query.pool // 4 :]
     promising = any(pk not in coverage or floor.admits(coverage[pk], cosines.get(pk)) for pk in weakest)
     return found, ranked, len(bm25) <= pool or not promising
 
@@ -192,9 +176,8 @@ def _in_context(db: Db, query: Query, pks: list[int]) -> set[int]:
     ]
     # An absolute path is cited without its checkout.
     paths = [file.removeprefix(f"{checkout}/") for file in query.context_files for checkout in checkouts]
-    wanted = each(pks)
     names = (term for file in query.context_files for term in terms(file.rpartition("/")[2])[:1])
-    return citations.tied_to(db, pks, paths) | {pk for term in names for pk in matches.holding(db, term, wanted)}
+    return citations.tied_to(db, pks, paths) | {pk for term in names for pk in matches.holding(db, term, pks)}
 
 
 def _fold(db: Db, ranked: list[tuple[matches.Candidate, Score]], wanted: int) -> list[Hit]:

@@ -1,6 +1,6 @@
 """The queries behind search."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from echokeep.memory.model import Tier
@@ -9,6 +9,7 @@ from echokeep.store.db import EACH, Db, each
 from echokeep.store.views import Filter
 
 _JOINED = "keywords CROSS JOIN entries e ON e.pk = keywords.rowid WHERE keywords MATCH ?"
+_ROWS_PER_SEEK = 200
 
 
 class Candidate(NamedTuple):
@@ -23,10 +24,6 @@ class Candidate(NamedTuple):
     embedded: bool
 
 
-def _any_of(terms: Iterable[Term]) -> str:
-    return " OR ".join(term.phrase for term in terms)
-
-
 def indexed_total(db: Db) -> int:
     return int(db.value("SELECT max(pk) FROM entries") or 0)
 
@@ -35,14 +32,19 @@ def frequency(db: Db, term: Term) -> int:
     return int(db.value("SELECT count(*) FROM keywords WHERE keywords MATCH ?", (term.phrase,)))
 
 
-def holding(db: Db, term: Term, pks: str) -> list[int]:
-    """Which of the entries (as `each` gives them) hold the term."""
-    # The `+` keeps this one pass over the term's list; a seek for each entry costs far more.
-    return db.column(f"SELECT rowid FROM keywords WHERE keywords MATCH ? AND +rowid IN {EACH}", (term.phrase, pks))
+def holding(db: Db, term: Term, pks: Collection[int], frequency: int = 0) -> list[int]:
+    """Which of the entries hold the term."""
+    # With `+` it is one pass over the term's list; without, a seek for each entry.
+    rowid = "rowid" if len(pks) * _ROWS_PER_SEEK < frequency else "+rowid"
+    return db.column(
+        f"SELECT rowid FROM keywords WHERE keywords MATCH ? AND {rowid} IN {EACH}", (term.phrase, each(pks))
+    )
 
 
-def best(db: Db, terms: list[Term], which: Filter, *, archived: bool, limit: int) -> tuple[dict[int, float], list[int]]:
-    """The highest BM25 scores, best first, and the archival matches that were left out of them."""
+def best(
+    db: Db, terms: list[Term], which: Filter, *, every: bool, archived: bool, newest: int | None
+) -> tuple[dict[int, float], list[int]]:
+    """The BM25 of the entries with any or `every` term, best first, and the archival matches that were left out."""
     if not terms:
         return {}, []
     where, parameters = which.sql()
@@ -50,8 +52,12 @@ def best(db: Db, terms: list[Term], which: Filter, *, archived: bool, limit: int
     score = "-bm25(keywords, 1, 1, 0.5)"
     if not archived:
         score = f"CASE WHEN e.layer != 'archival' THEN {score} END"
-    rows = db.rows(f"SELECT {score}, e.pk FROM {_JOINED} AND {where}", (_any_of(terms), *parameters))
-    scored = sorted((row for row in rows if row[0] is not None), reverse=True)[:limit]
+    match = (" AND " if every else " OR ").join(term.phrase for term in terms)
+    rows = db.rows(
+        f"SELECT {score}, e.pk FROM {_JOINED} AND {where} ORDER BY keywords.rowid DESC LIMIT ?",
+        (match, *parameters, newest or -1),
+    )
+    scored = sorted((row for row in rows if row[0] is not None), reverse=True)
     return {pk: score for score, pk in scored}, [pk for score, pk in rows if score is None]
 
 

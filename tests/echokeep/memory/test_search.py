@@ -103,7 +103,7 @@ def test_filters_and_paging(titles, project):
 
 
 def test_common_words_still_find_entries_when_the_rare_one_is_elsewhere(call, titles, project, tmp_path, monkeypatch):
-    monkeypatch.setattr(searching, "_MATCH_BUDGET", 1)
+    monkeypatch.setattr(searching, "_MATCHES_PER_PLACE", 0.01)
     write(echoes(tmp_path / "other"), entry("Zebra") + "".join(entry(f"Filler {n}") for n in range(9)))
     call("project.add", paths=[tmp_path / "other"])
     write(echoes(project), entry("Walrus one") + entry("Walrus two"))
@@ -126,3 +126,9 @@ def test_search_says_when_indexing_is_behind(app, call, project):
         "Keywords only: embeddings are switched off.",
         "Indexing is behind by 1 changed file(s).",
     ]
+
+
+def test_when_every_word_is_common_entries_with_only_one_are_still_found(titles, project, monkeypatch):
+    monkeypatch.setattr(searching, "_MATCHES_PER_PLACE", 0.02)
+    write(echoes(project), "".join(entry(f"{word} {n}") for word in ("Zebra", "Walrus") for n in range(3)))
+    assert len(titles("zebra walrus")) == 6
