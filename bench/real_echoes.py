@@ -36,6 +36,20 @@ def checks(bench: Bench, source: Path) -> Iterator[tuple[str, bool]]:
         all(f.read_bytes() == (source / r / f.name).read_bytes() for r, f in files.items()),
     )
 
+    offered = bench.ask("elevate.candidates", project=project, domain="general")["candidates"]
+    elevate = {"project": project, "domain": "general", "ids": [e["id"] for e in offered if e["role"] == "planner"]}
+    once, twice = bench.ask("elevate", **elevate), bench.ask("elevate", **elevate)
+    yield "the 12 curated planner entries are elevated once", (len(once["elevated"]), twice["elevated"]) == (12, [])
+    yield (
+        "which leaves their file untouched",
+        files["planner"].read_bytes() == (source / "planner/MEMORY.md").read_bytes(),
+    )
+    found = bench.ask("search", project=bench.root, query="ghost team", scope="global", record=False)["results"][0]
+    yield (
+        "they are found from elsewhere, with fresh counters",
+        (found["title"], found["access_count"]) == (arc["title"], 0),
+    )
+
     def searchable(word: str) -> float:
         return wait_until(lambda: bench.ask("search", project=project, query=word, record=False)["results"])
 

@@ -151,6 +151,20 @@ def searching(bench: Bench, corpus: Corpus, size: int, report: Report) -> None:
     bench.stop()
 
 
+def embedding_again(report: Report) -> None:
+    with throwaway() as bench:
+        project, sizes = bench.root / "project", []
+        project.mkdir()
+        bench.configure()
+        bench.start(project)
+        for seed in range(3):
+            Corpus(seed).write(project, 600)
+            bench.ask("doctor")
+            wait_until(lambda: not bench.ask("status")["model"]["waiting"], pause=0.5)
+            sizes.append(resident(bench))
+        report(f"memory: {sizes[0]:.0f} after the first time, and after the third", sizes[-1], "MiB", sizes[0] + 10)
+
+
 def idle(report: Report, seconds: float) -> None:
     with throwaway() as bench:
         corpus, projects = Corpus(), [bench.root / f"project-{number}" for number in range(200)]
@@ -185,6 +199,9 @@ def main() -> int:
             indexing(bench, corpus, size, report, appends)
             if not options.keywords_only:
                 searching(bench, corpus, size, report)
+    if not options.keywords_only:
+        print("600 entries embedded three times over")
+        embedding_again(report)
     if options.soak_events:
         print(f"soak of {options.soak_events:,} file events")
         soak(options.soak_events, report)

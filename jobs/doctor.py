@@ -9,17 +9,18 @@ from jobs.kinds import Job, checks
 
 def doctor(ctx: Context, *, dry_run: bool) -> dict[str, object]:
     """Run every check, and store what it finds."""
-    total = 0
+    fresh: set[Finding] = set()
     for check in checks():
         try:
             found = list(check(ctx))
         except Exception as error:
             found = [Finding.of(explain(error))]
-        total += len(found)
+        fresh.update(found)
         if not dry_run:
             with ctx.store.write(durable=False) as db:
                 findings.replace(db, f"check:{check.__name__}", found)
-    return {"findings": total}
+    with ctx.store.read() as db:
+        return {"findings": len(fresh.union(findings.current(db)))}
 
 
 JOBS = (Job("doctor", doctor, lambda settings: settings.schedule.doctor_seconds),)

@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -45,6 +46,8 @@ def build(first_word: str = "") -> typer.Typer:
 
 
 def run_cli(arguments: list[str]) -> int:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal need not have every character
     output.mode.json = "--json" in arguments[: arguments.index("--") if "--" in arguments else None]
     # `--json` belongs to each command, but is taken in front of it too.
     if arguments[:1] == ["--json"] and len(arguments) > 1:

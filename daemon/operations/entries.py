@@ -77,7 +77,9 @@ def search(
         embeddable = app.settings.embeddings.enabled and not app.embedder.error
         embeddings = vectors.backlog(db, project_ids) if embeddable and (app.running or not found.keywords_only) else 0
     left_out = found.archived_matches
+    unregistered = scope == "all" and len(project_ids) == 1
     notices = {
+        "This folder is in no registered project, so only the global echoes were searched.": unregistered,
         f"Keywords only: {found.keywords_only}.": found.keywords_only,
         f"Indexing is behind by {changes} changed file(s).": changes,
         f"{embeddings} entries are not embedded yet, and are found by keywords only.": embeddings,

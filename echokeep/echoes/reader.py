@@ -9,14 +9,13 @@ from echokeep.dates import parse_date
 from echokeep.echoes import syntax
 from echokeep.echoes.outline import Header, outline
 from echokeep.memory.model import DEFAULT_CONFIDENCE, Draft, Tier
-from echokeep.memory.private import closed_blocks, first_opening
+from echokeep.memory.private import TAG, closed_blocks, first_opening
 
 # Stands for each line end inside a private block, so that line numbers hold. Files with NULs are refused.
 _HIDDEN_LINE = "\0"
 _RULES = ("\n---", "\n***", "\n___")
 _NOTHING = ("", "none", "n/a", "null", "-", "—", "nothing")
 _CONFIDENCE = re.compile(r"[\s`*]*(?:(\d*[.,]?\d+)\s*(%?)|([A-Za-z]+))")
-_TAGS = re.compile(r"</?\s*private[^<>\n]*>", re.IGNORECASE)
 
 
 class Problem(NamedTuple):
@@ -66,7 +65,7 @@ def _hide_private(text: str, reading: Reading) -> str:
     kept, position = [], 0
     for start, end in closed_blocks(text):
         kept += [text[position:start], _HIDDEN_LINE * text.count("\n", start, end)]
-        reading.private.append(_TAGS.sub("\n", text[start:end]))
+        reading.private.append(TAG.sub("\n", text[start:end]))
         position = end
     return "".join([*kept, text[position:]]) if kept else text
 
@@ -74,7 +73,7 @@ def _hide_private(text: str, reading: Reading) -> str:
 def _without_private(header: Header, body: str, reading: Reading) -> tuple[Header, str]:
     whole = (header.text + body).replace(_HIDDEN_LINE, "")
     if (opening := first_opening(whole)) is not None:
-        reading.private.append(_TAGS.sub("\n", whole[opening:]))
+        reading.private.append(TAG.sub("\n", whole[opening:]))
     heading, line_end, body = whole[:opening].partition("\n")
     return header._replace(text=heading), line_end + body
 
@@ -134,7 +133,7 @@ def _plain(value: str) -> str:
 
 
 def _entry(header: Header, body: str, role: str, line: int, problems: list[Problem]) -> Draft | None:
-    title, dated, day = header.text.strip(), False, None
+    title, dated, day = " ".join(header.text.split()), False, None
     tier: Tier | None = None
     if title[:1] == "[" and (bracketed := syntax.BRACKETED_DATE.match(title)):
         dated, day = _date(bracketed[1], line, problems)

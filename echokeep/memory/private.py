@@ -2,14 +2,15 @@
 
 import re
 
-_TAG = re.compile(r"<[ \t]*(/?)[ \t]*private(?:[ \t][^<>\n]{0,200})?>", re.IGNORECASE)
+# With attributes perhaps, but not the placeholder `<private key>`.
+TAG = re.compile(r"<[ \t]*+(/?)[ \t]*+private(?:[ \t]++\w++=[^<>\n]{0,200}+)?[ \t]*+>", re.IGNORECASE)
 
 
 def closed_blocks(text: str) -> list[tuple[int, int]]:
     """The spans of the outermost blocks that are closed. A closing tag belongs to the nearest open one."""
     opened: list[int] = []
     spans: list[tuple[int, int]] = []
-    for tag in _TAG.finditer(text):
+    for tag in TAG.finditer(text):
         if not tag[1]:
             opened.append(tag.start())
         elif opened:
@@ -21,12 +22,12 @@ def closed_blocks(text: str) -> list[tuple[int, int]]:
 
 
 def first_opening(text: str) -> int | None:
-    return next((tag.start() for tag in _TAG.finditer(text) if not tag[1]), None)
+    return next((tag.start() for tag in TAG.finditer(text) if not tag[1]), None)
 
 
 def disarm(text: str) -> str:
     """For text to append to a file: a stray closing tag would hide all since another entry's open one."""
-    return _TAG.sub(lambda tag: "&lt;" + tag[0][1:], text)
+    return TAG.sub(lambda tag: "&lt;" + tag[0][1:], text)
 
 
 def strip_private(text: str) -> str:

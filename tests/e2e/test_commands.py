@@ -60,6 +60,7 @@ def test_output_for_people_keeps_text_as_text(sandbox, project):
     [entry_id] = wait_until(lambda: [e["id"] for e in sandbox.ask("list", project=project)["entries"]])
     for command in (["list"], ["search", "walrus", "--explain"], ["show", entry_id]):
         assert "[bold]Walrus[/] \ufffd[31m" in sandbox.run(*command).stdout
+    assert "\\xb7" in sandbox.run("search", "walrus", env={"PYTHONIOENCODING": "ascii"}).stdout
     assert "graduation" in sandbox.run("job", "list").stdout
     assert "confirmed" in sandbox.run("queue", "list", "--confirmed").stdout
 

@@ -96,6 +96,7 @@ def test_every_shape():
         lambda text: text.replace("2026-03-11", "March 11, 2026").replace("2026-03-12", "2026/3/12"),
         lambda text: text.replace("2026-03-13", "13.03.2026").replace("2026-03-14", "03/14/2026"),
         lambda text: text.replace("\n- **source**", "\n\n- **source**") + "\n\n\n",
+        lambda text: text.replace("Retry budgets belong", "Retry\xa0budgets  belong"),
         lambda text: "Our notes\n=========\n\n" + text,
         lambda text: text.replace(")\n", ")  \n").rstrip(),
     ],
@@ -173,3 +174,8 @@ def test_a_rendered_body_comes_back_as_one_entry(lines, fenced):
         ("A (draft) — title", body),
         ("Next", "About Next."),
     ]
+
+
+def test_a_placeholder_is_no_private_block():
+    body = 'Run `ssh -i <private key>` first.<private reason="x"> hidden</private >'
+    assert read(entry("A", body)).drafts[0].content == "Run `ssh -i <private key>` first."
