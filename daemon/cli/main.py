@@ -17,6 +17,8 @@ from echokeep.errors import explain, usage_error
 
 # Commands that people and agents wait on; for these no other module is loaded.
 _QUICK = {"search": "entries", "show": "entries", "list": "entries", "run": "work"}
+# These lead their groups in `--help`.
+_FOREMOST = ("setup", "run", "search", "save", "verify", "status", "doctor", "logs")
 
 
 def _version(asked: bool) -> None:
@@ -41,7 +43,7 @@ def build(first_word: str = "") -> typer.Typer:
     for module in [importlib.import_module(f"{package}.{quick}")] if quick else modules(package):
         root.registered_commands += module.app.registered_commands
         root.registered_groups += module.app.registered_groups
-    root.registered_commands.sort(key=lambda command: PANELS.index(str(command.rich_help_panel)))
+    root.registered_commands.sort(key=lambda c: (PANELS.index(str(c.rich_help_panel)), c.name not in _FOREMOST))
     return root
 
 

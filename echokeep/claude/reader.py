@@ -7,12 +7,11 @@ from pathlib import Path
 from echokeep.claude.layout import INDEX
 from echokeep.front_matter import FrontMatter, read_front_matter
 from echokeep.memory.model import Draft
-from echokeep.memory.private import closed_blocks, first_opening, strip_private
+from echokeep.memory.private import TAG, closed_blocks, first_opening, strip_private
 
 ROLE = "claude"
 _HEADING = re.compile(r"#{1,6}[ \t]")
 _POINTER = re.compile(r"[ \t]*(?:[-*+]|\d+\.)[ \t]+\**\[[^\]\n]*\]\([^()\n:]*\.md\)", re.IGNORECASE)
-_PRIVATE_TAG = re.compile(r"</?\s*private[^<>\n]{0,200}>", re.IGNORECASE)
 _KEYS = {"name", "description", "type"}
 
 
@@ -54,7 +53,7 @@ def _private_blocks(text: str) -> list[str]:
     rest = "".join([*public, text[position:]])
     if (opening := first_opening(rest)) is not None:
         blocks.append(rest[opening:])
-    return [_PRIVATE_TAG.sub("\n", block) for block in blocks]
+    return [TAG.sub("\n", block) for block in blocks]
 
 
 def _without_pointers(index: str) -> str:
