@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
@@ -209,6 +210,7 @@ def clock(rig: Rig, options: argparse.Namespace) -> Figures:
     return {"jobs": len(scheduled()), "seconds": seconds}
 
 
+_KILLS_A_ROUND = 25
 FAULTS: dict[str, Callable[[Rig, argparse.Namespace], Figures]] = {
     "kills": kills,
     "full-disk": full_disk,
@@ -240,6 +242,16 @@ def _stage(name: str, options: argparse.Namespace) -> Figures:
     return {"result": "passed", "entries": len(rig.written), "refusals": rig.refusals, **figures}
 
 
+def _kills_in_rounds(options: argparse.Namespace) -> Figures:
+    """Each round has a fresh home: the writers never pause, so in one store every kill would take longer."""
+    totals: Counter[str] = Counter()
+    for first in range(0, options.kills, _KILLS_A_ROUND):
+        part = argparse.Namespace(kills=min(_KILLS_A_ROUND, options.kills - first), seed=options.seed * 10**6 + first)
+        figures = _stage("kills", part)
+        totals.update({key: value for key, value in figures.items() if isinstance(value, int)})
+    return {"result": "passed", **totals}
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("faults", nargs="*", metavar="FAULT", help=f"any of {', '.join(FAULTS)}; by default all")
@@ -254,7 +266,7 @@ def main() -> int:
     results = set()
     for name in options.faults or FAULTS:
         try:
-            figures = _stage(name, options)
+            figures = _kills_in_rounds(options) if name == "kills" else _stage(name, options)
         except Unavailable as reason:
             figures = {"result": "unavailable", "reason": str(reason)}
         except (AssertionError, TimeoutError, ConnectionError, EchokeepError) as error:

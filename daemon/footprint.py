@@ -4,6 +4,7 @@ import ctypes
 import gc
 import os
 import sys
+import time
 from contextlib import suppress
 
 from echokeep.errors import EchokeepError
@@ -14,6 +15,7 @@ from echokeep.store.migrate import open_store, revision_of, revisions
 
 _GLIBC = libc if hasattr(libc := ctypes.CDLL(None), "malloc_trim") else None
 _M_ARENA_MAX = -8
+_BURST_SECONDS = 0.25
 
 
 def migrate_apart(home: Home) -> None:
@@ -49,19 +51,19 @@ def tune_interpreter() -> None:
 
 
 class Trimmer:
-    """Gives memory back once a burst of work is over."""
+    """Gives memory back once a burst of work is over. Bursts are told by the CPU time that they took."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._seen = self._trimmed = -1
+        self._at_tick = self._at_trim = 0.0
 
     def tick(self) -> None:
-        writes = self._store.writes
-        if writes == self._seen != self._trimmed:
-            self._trimmed = writes
+        used = time.process_time()
+        if used - self._at_tick < _BURST_SECONDS <= used - self._at_trim:
             self._store.shrink()
             gc.collect()
-        self._seen = writes
-        # glibc keeps what has been freed unless it is asked.
-        if _GLIBC:
-            _GLIBC.malloc_trim(0)
+            # glibc keeps what has been freed unless it is asked.
+            if _GLIBC:
+                _GLIBC.malloc_trim(0)
+            self._at_trim = used = time.process_time()
+        self._at_tick = used

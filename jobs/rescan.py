@@ -5,9 +5,10 @@ from jobs.kinds import Job
 
 
 def rescan(ctx: Context, *, dry_run: bool) -> dict[str, object]:
-    """Enqueue every file that changed without an event, and renew the watches."""
+    """Enqueue every file that changed without an event."""
     changed = ctx.rescan(dry_run)
-    if not dry_run:
+    # A change that sent no event may mean a lost watch.
+    if changed and not dry_run:
         ctx.replan_watches()
     return {"changed": changed}
 

@@ -143,7 +143,6 @@ class Store:
         # SQLAlchemy rolls back on its first connect, which must not happen inside a transaction.
         _ = self._writer.alchemy
         self._turns = _Turns()
-        self.writes = 0  # transactions begun
         self._readers: list[Db] = []
         self._deferred: deque[Callable[[Db], object]] = deque()
         # Set after a commit that gives the worker, or the embedder, something to do.
@@ -183,7 +182,6 @@ class Store:
     def _begin(self, durable: bool) -> Iterator[list[Callable[[], object]]]:
         raw = self._writer.raw
         self._writer.committed = []
-        self.writes += 1
         raw.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
         raw.execute("BEGIN IMMEDIATE")
         try:
