@@ -49,7 +49,7 @@ class Schedule(Section):
     """Time between decay sweeps. In this table, 0 means never."""
     graduation_seconds: NonNegativeFloat = 3600
     """Time between graduation sweeps."""
-    rescan_seconds: NonNegativeFloat = 600
+    rescan_seconds: NonNegativeFloat = 1200
     """Time between rescans, which find what events missed."""
     recovery_seconds: NonNegativeFloat = 300
     """Time between looks for stale claims."""
