@@ -188,7 +188,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="*", default=[1000, 10_000, LARGEST])
     parser.add_argument("--keywords-only", action="store_true", help="skip what needs the model, and the embedding")
-    parser.add_argument("--idle-seconds", type=float, default=1200, help="long enough to hold the routine jobs; 0 skips")
+    parser.add_argument(
+        "--idle-seconds", type=float, default=1200, help="long enough to hold the routine jobs; 0 skips"
+    )
     parser.add_argument("--soak-events", type=int, default=100_000, help="0 skips")
     options = parser.parse_args()
     report, appends = Report(), dict[int, float]()

@@ -47,12 +47,13 @@ class App(Context):
         if report := reporting_to.get():
             report(label, done, total)
 
-    def catch_up(self, project_ids: Iterable[int] | None = None) -> None:
+    def catch_up(self, project_ids: Iterable[int] | None = None, *, tie: bool = True) -> None:
         """Return once the store reflects these projects' files, or (None) all files."""
         wanted = None if project_ids is None else set(project_ids)
         rescan(self, wanted)
         self.worker.drain(lambda row: wanted is None or row.project_id in wanted, self.progress)
-        self._tie_new_entries(wanted)
+        if tie:
+            self._tie_new_entries(wanted)
 
     def index_now(self, kind: str, path: Path, project_id: int) -> None:
         """Put a file that we just wrote through the queue, and return once it is handled."""

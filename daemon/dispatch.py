@@ -81,7 +81,9 @@ def dispatch(app: App, name: str, arguments: object, progress: Progress | None =
         function, catch_up = operations()[name]
         if catch_up and not app.running:
             project = projects.find(app, request["project"]) if request.get("project") else None
-            app.catch_up({GLOBAL, project.id if project else GLOBAL} if request.get("project") else None)
+            wanted = {GLOBAL, project.id if project else GLOBAL} if request.get("project") else None
+            # Tying runs the stale check, whose changes a dry run must only report.
+            app.catch_up(wanted, tie=not request.get("dry_run"))
         reply: dict[str, Any] = to_jsonable_python(function(app, **request))
         return reply
     except EchokeepError:

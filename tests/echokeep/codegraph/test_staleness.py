@@ -137,6 +137,7 @@ def test_an_entry_from_a_worktree_waits_for_its_branch(project, stale, call):
 def test_a_mark_warns_ranks_lower_is_audited_and_can_be_confirmed(project, stale, remember, call):
     remember("refund_order releases payments.")
     append(echoes(project), entry("Other", "Support releases payments."))
+    call("list", project=project)  # with no daemon, the command that meets a new entry runs the check itself
     change(project, CHARGE + OTHER)
     assert call("job.run", name="stale", dry_run=True)["marked"] == 1
     assert not any(found["stale"] for found in call("list", project=project)["entries"])
