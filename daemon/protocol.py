@@ -6,11 +6,15 @@ import socket
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
 
 from echokeep.errors import EchokeepError
 
+# Every hook imports this module, and `typing` and `pathlib` would be a fifth of its time.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+Message = dict[str, "Any"]
 MAX_REQUEST_BYTES = 16 * 2**20
 _MAX_ADDRESS_BYTES = 100
 
@@ -19,14 +23,14 @@ Progress = Callable[[str, int, int], None]
 
 
 @contextmanager
-def address(path: Path) -> Iterator[str]:
+def address(path: os.PathLike[str] | str) -> Iterator[str]:
     """A name for the socket that fits `sun_path`, however deep the home is."""
     if len(os.fsencode(path)) <= _MAX_ADDRESS_BYTES:
         yield str(path)
     elif sys.platform == "linux":
-        folder = os.open(path.parent, os.O_RDONLY)
+        folder = os.open(os.path.dirname(path), os.O_RDONLY)
         try:
-            yield f"/proc/self/fd/{folder}/{path.name}"
+            yield f"/proc/self/fd/{folder}/{os.path.basename(path)}"
         finally:
             os.close(folder)
     else:
@@ -35,7 +39,7 @@ def address(path: Path) -> Iterator[str]:
         )
 
 
-def connect(path: Path, timeout: float | None = None) -> socket.socket | None:
+def connect(path: os.PathLike[str] | str, timeout: float | None = None) -> socket.socket | None:
     """None if no daemon listens there."""
     connection = socket.socket(socket.AF_UNIX)
     connection.settimeout(timeout)
@@ -53,8 +57,8 @@ def encode(message: object) -> bytes:
 
 
 def exchange(
-    connection: socket.socket, operation: str, arguments: dict[str, Any], progress: Progress | None = None
-) -> dict[str, Any]:
+    connection: socket.socket, operation: str, arguments: Message, progress: Progress | None = None
+) -> Message:
     request = encode({"operation": operation, "arguments": arguments})
     with connection, connection.makefile("rb") as lines:
         if len(request) > MAX_REQUEST_BYTES:
@@ -68,7 +72,7 @@ def exchange(
                 if "error" in message:
                     raise EchokeepError(**message["error"])
                 if "reply" in message:
-                    reply: dict[str, Any] = message["reply"]
+                    reply: Message = message["reply"]
                     return reply
                 if progress:
                     progress(*message["progress"])

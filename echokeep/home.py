@@ -1,13 +1,9 @@
 """Where echokeep keeps its own files. Hooks import this, so it uses the standard library only."""
 
-import os
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
-
-def _folder(variable: str, default: str) -> Path:
-    return Path(os.environ.get(variable) or default).expanduser().resolve()
+from echokeep import folders
 
 
 class Home(NamedTuple):
@@ -19,18 +15,9 @@ class Home(NamedTuple):
 
     @classmethod
     def from_environment(cls) -> "Home":
-        if os.environ.get("ECHOKEEP_HOME"):
-            config = data = _folder("ECHOKEEP_HOME", "")
-            logs = data / "logs"
-        elif sys.platform == "darwin":
-            config = data = Path.home() / "Library/Application Support/echokeep"
-            logs = Path.home() / "Library/Logs/echokeep"
-        else:
-            config = _folder("XDG_CONFIG_HOME", "~/.config") / "echokeep"
-            data = _folder("XDG_DATA_HOME", "~/.local/share") / "echokeep"
-            logs = _folder("XDG_STATE_HOME", "~/.local/state") / "echokeep"
-        claude, beetl = _folder("CLAUDE_CONFIG_DIR", "~/.claude"), _folder("BEETL_HOME", "~/.beetl")
-        return cls(config, data, logs, claude, beetl)
+        claude = folders.from_variable("CLAUDE_CONFIG_DIR", "~/.claude")
+        beetl = folders.from_variable("BEETL_HOME", "~/.beetl")
+        return cls(*map(Path, (*folders.own(), claude, beetl)))
 
     @property
     def config(self) -> Path:
@@ -42,7 +29,7 @@ class Home(NamedTuple):
 
     @property
     def socket(self) -> Path:
-        return self.data_dir / "daemon.sock"
+        return self.data_dir / folders.SOCKET
 
     @property
     def log(self) -> Path:

@@ -2,17 +2,16 @@
 
 import json
 import os
-from typing import Any
 
 from daemon import protocol
-from echokeep.home import Home
+from echokeep import folders
 
-Payload = dict[str, Any]
+Payload = protocol.Message
 
 
-def ask(operation: str, **arguments: object) -> dict[str, Any] | None:
+def ask(operation: str, **arguments: object) -> protocol.Message | None:
     """The daemon's reply, or None if no daemon runs."""
-    connection = protocol.connect(Home.from_environment().socket)
+    connection = protocol.connect(folders.socket())
     return protocol.exchange(connection, operation, arguments) if connection else None
 
 
@@ -30,7 +29,7 @@ def answer(event: str, **fields: str) -> None:
     print(json.dumps({"hookSpecificOutput": {"hookEventName": event, **fields}}))
 
 
-def add_context(event: str, reply: dict[str, Any] | None) -> int:
+def add_context(event: str, reply: protocol.Message | None) -> int:
     if reply and reply["text"]:
         answer(event, additionalContext=reply["text"])
     return 0

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import structlog
 
-from echokeep.embeddings import location
+from echokeep.embeddings import WHOLE, location
 from echokeep.home import Home
 from echokeep.settings.memory import Embeddings
 
@@ -63,16 +63,7 @@ class _Process:
         folder = location.folder_of(model, home.data_dir)
         quiet = dict.fromkeys(("OPENBLAS_NUM_THREADS", "HF_HUB_DISABLE_TELEMETRY", "ORT_DISABLE_TELEMETRY"), "1")
         self._child = subprocess.Popen(
-            [
-                sys.executable,
-                "-P",
-                "-m",
-                "echokeep.embeddings.process",
-                model,
-                folder,
-                home.store,
-                *map(str, fds),
-            ],
+            [sys.executable, "-P", "-m", "echokeep.embeddings.process", model, folder, home.store, *map(str, fds)],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -159,12 +150,13 @@ class Embedder:
         """The closest entries and those of `also`, best first."""
         choice = {"floor": floor, "most": most, "also": also}
         request: dict[str, object] = {"text": text, "projects": list(projects), "choice": choice}
-        return {pk: Closeness(*values) for pk, *values in self._ask(request, background=False)[0]}
+        rows = zip(*self._ask(request, background=False)[0], strict=True)
+        return {pk: Closeness(cosine / WHOLE, contrast / WHOLE) for pk, cosine, contrast in rows}
 
     def neighbours(self, vectors: list[bytes], project: int, *, floor: float, most: int) -> list[list[int]]:
         choice = {"floor": floor, "most": most, "also": []}
         request: dict[str, object] = {"vectors": [v.hex() for v in vectors], "projects": [project], "choice": choice}
-        return [[pk for pk, *_ in near] for near in self._ask(request, background=True)]
+        return [pks for pks, *_ in self._ask(request, background=True)]
 
     def unload_if_idle(self) -> None:
         """Also ends a process whose model is no longer the one set, and lets a failed one be tried again."""

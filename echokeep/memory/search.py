@@ -177,7 +177,7 @@ def _in_context(db: Db, query: Query, pks: list[int]) -> set[int]:
     # An absolute path is cited without its checkout.
     paths = [file.removeprefix(f"{checkout}/") for file in query.context_files for checkout in checkouts]
     names = (term for file in query.context_files for term in terms(file.rpartition("/")[2])[:1])
-    return citations.tied_to(db, pks, paths) | {pk for term in names for pk in matches.holding(db, term, pks)}
+    return citations.tied_to(db, pks, paths) | set().union(*matches.holding(db, names, pks).values())
 
 
 def _fold(db: Db, ranked: list[tuple[matches.Candidate, Score]], wanted: int) -> list[Hit]:

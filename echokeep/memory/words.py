@@ -1,6 +1,6 @@
 """The keyword side of a search."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from itertools import accumulate
 
 from echokeep.memory.ranking import rarity
@@ -34,24 +34,29 @@ class Words:
         self._match(newest=None)
 
     def _match(self, newest: int | None) -> None:
-        self.bm25, self.archival = matches.best(
+        self.bm25, self._archival = matches.best(
             self._db, self._leading, self._which, every=self._every, archived=self._archived, newest=newest
         )
+        # Who holds each leading word, where the matches differ in that.
+        differ = not self._every and len(self._leading) > 1
+        self._holders = {term: matches.having(self._db, term) for term in self._leading if differ}
 
-    def _weigh(self, pks: Collection[int], among: Iterable[Term]) -> dict[int, float]:
+    def _weigh(self, pks: Collection[int], holders: dict[Term, set[int]]) -> dict[int, float]:
         held = dict.fromkeys(pks, 0.0)
-        for term in among if pks else ():
+        for term, holding in holders.items():
             weight = self._rarity[term]
-            for pk in matches.holding(self._db, term, pks, self._counts[term]):
+            for pk in holding.intersection(pks):
                 held[pk] += weight
         return held
 
     def weight_held(self, pks: Collection[int]) -> dict[int, float]:
         """The summed rarity of the terms that each entry holds."""
-        return self._weigh(pks, self._present)
+        common = [term for term in self._present if term not in self._holders]
+        in_all = sum(map(self._counts.__getitem__, common))
+        return self._weigh(pks, self._holders | matches.holding(self._db, common, pks, matches=in_all))
 
     def archival_weights(self) -> dict[int, float]:
         """The same for the archival matches. They are only counted, so the leading words are enough."""
-        if self._every or len(self._leading) == 1:
-            return dict.fromkeys(self.archival, sum(map(self._rarity.__getitem__, self._leading)))
-        return self._weigh(self.archival, self._leading)
+        if not self._holders:
+            return dict.fromkeys(self._archival, sum(map(self._rarity.__getitem__, self._leading)))
+        return self._weigh(self._archival, self._holders)

@@ -1,15 +1,18 @@
 """The queries behind search."""
 
+import json
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from echokeep.memory.model import Tier
 from echokeep.memory.terms import Term
+from echokeep.store import texts
 from echokeep.store.db import EACH, Db, each
 from echokeep.store.views import Filter
 
 _JOINED = "keywords CROSS JOIN entries e ON e.pk = keywords.rowid WHERE keywords MATCH ?"
-_ROWS_PER_SEEK = 200
+# Indexing one text afresh takes as long as walking this many matches.
+_MATCHES_PER_TEXT = 100
 
 
 class Candidate(NamedTuple):
@@ -32,13 +35,20 @@ def frequency(db: Db, term: Term) -> int:
     return int(db.value("SELECT count(*) FROM keywords WHERE keywords MATCH ?", (term.phrase,)))
 
 
-def holding(db: Db, term: Term, pks: Collection[int], frequency: int = 0) -> list[int]:
-    """Which of the entries hold the term."""
-    # With `+` it is one pass over the term's list; without, a seek for each entry.
-    rowid = "rowid" if len(pks) * _ROWS_PER_SEEK < frequency else "+rowid"
-    return db.column(
-        f"SELECT rowid FROM keywords WHERE keywords MATCH ? AND {rowid} IN {EACH}", (term.phrase, each(pks))
-    )
+def having(db: Db, term: Term) -> set[int]:
+    """Every entry that holds the term."""
+    found = db.value("SELECT json_group_array(rowid) FROM keywords WHERE keywords MATCH ?", (term.phrase,))
+    return set(json.loads(found))
+
+
+def holding(db: Db, terms: Iterable[Term], pks: Collection[int], *, matches: int = 0) -> dict[Term, set[int]]:
+    """For each term, which of the entries hold it. `matches` is how many the terms have in the whole store."""
+    if matches > len(pks) * _MATCHES_PER_TEXT:
+        with texts.index_of(db, pks) as few:
+            return {term: having(few, term) for term in terms}
+    # With `+` it is one pass over the term's list, and not a seek in every segment for each entry.
+    query, wanted = f"SELECT rowid FROM keywords WHERE keywords MATCH ? AND +rowid IN {EACH}", each(pks)
+    return {term: set(db.column(query, (term.phrase, wanted))) for term in terms}
 
 
 def best(

@@ -1,6 +1,8 @@
 """Entries' text and its keyword index, which always change together."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from echokeep.memory.model import Draft
@@ -34,8 +36,22 @@ def load(db: Db, pks: Iterable[int]) -> list[Text]:
 
 def insert(db: Db, texts: list[Text]) -> None:
     db.insert("texts (pk, title, content, evidence, source, tags)", texts)
+    _index(db, texts)
+
+
+def _index(db: Db, texts: list[Text]) -> None:
     # Row by row: FTS5 writes a segment at the end of each statement that has a journal.
     db.many("INSERT INTO keywords (rowid, title, content, extra) VALUES (?, ?, ?, ?)", map(_keywords, texts))
+
+
+@contextmanager
+def index_of(db: Db, pks: Iterable[int]) -> Iterator[Db]:
+    """A keyword index of these entries alone, in memory."""
+    with closing(Db(Path(":memory:"), writable=True)) as few:
+        few.execute("BEGIN")
+        few.execute(db.value("SELECT sql FROM sqlite_master WHERE name = 'keywords'"))
+        _index(few, load(db, pks))
+        yield few
 
 
 def delete(db: Db, pks: list[int]) -> None:
