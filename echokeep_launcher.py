@@ -14,7 +14,8 @@ def main() -> None:
     if sys.argv[1:2] == ["hook"] and sys.argv[2:] != ["--help"]:
         from daemon.hooks.main import run_hook
 
-        sys.exit(run_hook(sys.argv[2:]))
+        # It has flushed what it printed, and Python's own winding down would be a tenth of its time.
+        os._exit(run_hook(sys.argv[2:]))
 
     from daemon.cli.main import run_cli
 

@@ -1,15 +1,15 @@
 """The control socket: one JSON line each way, with progress lines before the reply. Standard library only."""
 
+import _socket
 import json
 import os
-import socket
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from echokeep.errors import EchokeepError
 
-# Every hook imports this module, and `typing` and `pathlib` would be a fifth of its time.
+# Every hook imports this module; `typing`, `pathlib` and the `socket` around `_socket` would be a third of its time.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -39,10 +39,9 @@ def address(path: os.PathLike[str] | str) -> Iterator[str]:
         )
 
 
-def connect(path: os.PathLike[str] | str, timeout: float | None = None) -> socket.socket | None:
+def connect(path: os.PathLike[str] | str) -> _socket.socket | None:
     """None if no daemon listens there."""
-    connection = socket.socket(socket.AF_UNIX)
-    connection.settimeout(timeout)
+    connection = _socket.socket(_socket.AF_UNIX)
     try:
         with address(path) as name:
             connection.connect(name)
@@ -57,10 +56,10 @@ def encode(message: object) -> bytes:
 
 
 def exchange(
-    connection: socket.socket, operation: str, arguments: Message, progress: Progress | None = None
+    connection: _socket.socket, operation: str, arguments: Message, progress: Progress | None = None
 ) -> Message:
     request = encode({"operation": operation, "arguments": arguments})
-    with connection, connection.makefile("rb") as lines:
+    with closing(connection), open(connection.fileno(), "rb", closefd=False) as lines:
         if len(request) > MAX_REQUEST_BYTES:
             raise EchokeepError(
                 "REQUEST_TOO_LARGE", f"a request holds at most {MAX_REQUEST_BYTES:,} bytes", fix="Send less."

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import simsimd
 from numpy.typing import NDArray
 
 from echokeep.embeddings import WHOLE
+from echokeep.embeddings.model import quantised
 
-# Rows widened to float32 at a time; small enough to stay in the CPU's cache.
-_BLOCK = 1024
+_ROWS_AT_ONCE = 512
 _RETIRED = -1
 # The mean of fewer entries than this is mostly chance, and counts for less.
 _FEW = 20
@@ -38,7 +39,7 @@ class Matrix:
                 "SELECT id, entry, project_id, vector FROM vectors WHERE id > ? ORDER BY id", (self._last_id,)
             )
             vectors, norms, keys, size = self._rows.vectors, [self._rows.norms], [], len(self._rows.norms)
-            while rows := cursor.fetchmany(_BLOCK):
+            while rows := cursor.fetchmany(_ROWS_AT_ONCE):
                 new = np.frombuffer(b"".join(row[3] for row in rows), np.int8).reshape(len(rows), -1)
                 vectors = _appended(vectors, size, new)
                 size += len(rows)
@@ -55,14 +56,12 @@ class Matrix:
     def score(self, queries: NDArray[np.float32], projects: list[int]) -> "Scores":
         rows = self.follow()
         in_scope = np.isin(rows.projects, projects)
-        scores = np.zeros((len(in_scope), len(queries)), np.float32)
-        wide = np.empty((_BLOCK, queries.shape[1]), np.float32)
-        for start in range(0, len(in_scope), _BLOCK):
-            end = min(start + _BLOCK, len(in_scope))
-            if in_scope[start:end].any():
-                np.copyto(wide[: end - start], rows.vectors[start:end])
-                np.matmul(wide[: end - start], queries.T, out=scores[start:end])
-        scores /= rows.norms[:, None]
+        scores = np.empty((len(in_scope), len(queries)), np.float32)
+        if len(scores):
+            # numpy would have to widen every row to float32, which takes three times as long.
+            rounded = np.array([quantised(query) for query in queries])
+            simsimd.cdist(rows.vectors[: len(scores)], rounded, "dot", out=scores)
+            scores /= rows.norms[:, None] * np.linalg.norm(rounded.astype(np.float32), axis=1)
         scores[~in_scope] = -1
         return Scores(queries, scores, rows, in_scope)
 
@@ -78,7 +77,7 @@ def _appended(vectors: NDArray[np.int8], size: int, new: NDArray[np.int8]) -> ND
 
 
 class Scores(NamedTuple):
-    """The cosine of every row with each query."""
+    """The cosine of every row with each query, to about two decimals: the queries are rounded to int8 too."""
 
     queries: NDArray[np.float32]
     scores: NDArray[np.float32]
@@ -92,7 +91,7 @@ class Scores(NamedTuple):
         """
         entries = self.rows.entries
         asked = np.isin(entries, also) & self.in_scope
-        answers = []
+        answers: list[list[list[int]]] = []
         for query, column in zip(self.queries, self.scores.T, strict=True):
             close = np.flatnonzero(column >= floor)
             if len(close) > most:
@@ -100,14 +99,17 @@ class Scores(NamedTuple):
             wanted = asked.copy()
             wanted[close] = True
             chosen = np.flatnonzero(wanted)
-            chosen = chosen[np.argsort(-column[chosen], kind="stable")]
+            if not len(chosen):
+                answers.append([[], [], []])
+                continue
+            units = self.rows.vectors[chosen].astype(np.float32)
+            units /= self.rows.norms[chosen, None]
+            cosines = units @ query
+            order = np.argsort(-cosines, kind="stable")
             # An entry is as close as its closest passage.
-            chosen = chosen[np.sort(np.unique(entries[chosen], return_index=True)[1])]
-            cosines = contrasts = column[chosen]
-            if len(chosen):
-                units = self.rows.vectors[chosen].astype(np.float32)
-                units /= self.rows.norms[chosen, None]
-                contrasts = cosines + _contrast(query, units, cosines)
+            order = order[np.sort(np.unique(entries[chosen[order]], return_index=True)[1])]
+            chosen, cosines = chosen[order], cosines[order]
+            contrasts = cosines + _contrast(query, units[order], cosines)
             parts = np.rint(np.array([cosines, contrasts]) * WHOLE).astype(int)
             answers.append([entries[chosen].tolist(), *parts.tolist()])
         return answers

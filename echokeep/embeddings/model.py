@@ -38,6 +38,6 @@ class Model:
         return (vector / np.linalg.norm(vector)).astype(np.float32)
 
 
-def pack(vector: NDArray[np.float32]) -> bytes:
+def quantised(vector: NDArray[np.float32]) -> NDArray[np.int8]:
     """One byte a dimension. Only the direction matters, so the scale is not kept."""
-    return bytes(np.round(vector * (127 / np.abs(vector).max())).astype(np.int8).tobytes())
+    return np.asarray(np.round(vector * (127 / np.abs(vector).max())), np.int8)

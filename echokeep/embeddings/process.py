@@ -12,7 +12,7 @@ import numpy as np
 
 from echokeep.embeddings import location
 from echokeep.embeddings.matrix import Matrix, Scores
-from echokeep.embeddings.model import Model, pack
+from echokeep.embeddings.model import Model, quantised
 
 
 class _Answerer:
@@ -23,7 +23,7 @@ class _Answerer:
     def answer(self, request: dict[str, Any]) -> object:
         """None for a question that is only announced."""
         if "passages" in request:
-            return [pack(self._model.embed(passage)).hex() for passage in request["passages"]]
+            return [quantised(self._model.embed(passage)).tobytes().hex() for passage in request["passages"]]
         if "vectors" in request:
             queries = np.array([np.frombuffer(bytes.fromhex(v), np.int8) for v in request["vectors"]], np.float32)
             queries /= np.linalg.norm(queries, axis=1, keepdims=True)

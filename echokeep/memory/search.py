@@ -24,7 +24,7 @@ from echokeep.store.views import Filter
 log = structlog.get_logger()
 
 # BM25 is computed for every match, so the first attempt keeps to this many for each place in the pool.
-_MATCHES_PER_PLACE = 40
+_MATCHES_PER_PLACE = 30
 # Archival entries and filters thin out the model's answer, so it goes this many times deeper than the pool.
 _DEPTH = 4
 

@@ -65,4 +65,4 @@ def test_a_hook_imports_only_the_standard_library(sandbox, event):
     assert "daemon" in loaded
     assert loaded - sys.stdlib_module_names <= {"daemon", "echokeep", "org"}
     if event not in ("pre-tool-use", "task-completed"):
-        assert not loaded & {"typing", "pathlib"}
+        assert not loaded & {"typing", "pathlib", "socket"}
