@@ -130,14 +130,18 @@ def searching(bench: Bench, corpus: Corpus, size: int, report: Report) -> None:
         reply = bench.ask("search", project=project, query=corpus.phrase(corpus.random.randint(2, 8)))
         assert reply["mode"] == "hybrid", reply["notices"]
 
-    def run(*arguments: str, stdin: str = "") -> None:
-        subprocess.run(
+    def run(*arguments: str, stdin: str = "") -> subprocess.CompletedProcess[bytes]:
+        return subprocess.run(
             [*ECHOKEEP, *arguments], env=bench.env, cwd=project, input=stdin.encode(), capture_output=True, check=True
         )
 
+    injected = []
+
     def hook() -> None:
         payload = {"session_id": str(next(_NUMBERS)), "cwd": str(project), "prompt": corpus.phrase(20)}
-        run("hook", "user-prompt-submit", stdin=json.dumps(payload))
+        done = run("hook", "user-prompt-submit", stdin=json.dumps(payload))
+        assert not done.stderr, done.stderr
+        injected.append(bool(done.stdout))
 
     search()
     times = [milliseconds(search) for _ in range(300)]
@@ -146,6 +150,9 @@ def searching(bench: Bench, corpus: Corpus, size: int, report: Report) -> None:
     times = [milliseconds(lambda: run("search", corpus.phrase(4))) for _ in range(30)]
     report("echokeep search, whole process, median", median(times), "ms", 250)
     report("prompt hook, whole process, p95", percentile([milliseconds(hook) for _ in range(100)], 0.95), "ms", 100)
+    # A hook that fails is silent, and quick.
+    assert any(injected)
+    report("  prompts that injected something", sum(injected), "of 100")
     time.sleep(11)
     report("idle memory, model loaded", resident(bench), "MiB", 300)
     bench.stop()

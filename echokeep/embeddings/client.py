@@ -27,9 +27,11 @@ class ModelUnavailable(Exception):
     """Its message says why, in words for the user."""
 
 
-class Closeness(NamedTuple):
-    cosine: float
-    contrast: float  # the cosine, with what all the candidates share taken out
+class Similar(NamedTuple):
+    """By entry, best first."""
+
+    cosines: dict[int, float]
+    contrasts: dict[int, float]  # the cosine, with what all the candidates share taken out
 
 
 class _Lane:
@@ -144,14 +146,12 @@ class Embedder:
         """Have the scores for `similar` worked out meanwhile."""
         self._ask({"text": text, "projects": list(projects)}, wait=wait, background=False, answered=False)
 
-    def similar(
-        self, text: str, projects: Sequence[int], *, floor: float, most: int, also: list[int]
-    ) -> dict[int, Closeness]:
-        """The closest entries and those of `also`, best first."""
+    def similar(self, text: str, projects: Sequence[int], *, floor: float, most: int, also: list[int]) -> Similar:
+        """The closest entries and those of `also`."""
         choice = {"floor": floor, "most": most, "also": also}
         request: dict[str, object] = {"text": text, "projects": list(projects), "choice": choice}
-        rows = zip(*self._ask(request, background=False)[0], strict=True)
-        return {pk: Closeness(cosine / WHOLE, contrast / WHOLE) for pk, cosine, contrast in rows}
+        pks, *columns = self._ask(request, background=False)[0]
+        return Similar(*({pk: parts / WHOLE for pk, parts in zip(pks, column, strict=True)} for column in columns))
 
     def neighbours(self, vectors: list[bytes], project: int, *, floor: float, most: int) -> list[list[int]]:
         choice = {"floor": floor, "most": most, "also": []}

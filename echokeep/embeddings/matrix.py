@@ -89,39 +89,29 @@ class Scores(NamedTuple):
 
         The answer is in columns: entries, then cosines and contrasts in parts of `WHOLE`.
         """
-        entries = self.rows.entries
-        asked = np.isin(entries, also) & self.in_scope
-        answers: list[list[list[int]]] = []
+        asked = np.isin(self.rows.entries, also) & self.in_scope
+        answers = []
         for query, column in zip(self.queries, self.scores.T, strict=True):
             close = np.flatnonzero(column >= floor)
             if len(close) > most:
                 close = close[np.argpartition(-column[close], most)[:most]]
             wanted = asked.copy()
             wanted[close] = True
-            chosen = np.flatnonzero(wanted)
-            if not len(chosen):
-                answers.append([[], [], []])
-                continue
-            units = self.rows.vectors[chosen].astype(np.float32)
-            units /= self.rows.norms[chosen, None]
-            cosines = units @ query
-            order = np.argsort(-cosines, kind="stable")
-            # An entry is as close as its closest passage.
-            order = order[np.sort(np.unique(entries[chosen[order]], return_index=True)[1])]
-            chosen, cosines = chosen[order], cosines[order]
-            contrasts = cosines + _contrast(query, units[order], cosines)
-            parts = np.rint(np.array([cosines, contrasts]) * WHOLE).astype(int)
-            answers.append([entries[chosen].tolist(), *parts.tolist()])
+            answers.append(self._measured(query, np.flatnonzero(wanted)) if wanted.any() else [[], [], []])
         return answers
 
-
-def _contrast(
-    query: NDArray[np.float32], units: NDArray[np.float32], cosines: NDArray[np.float32]
-) -> NDArray[np.float32]:
-    """How each cosine moves once what all these entries share is taken out, which cannot tell them apart."""
-    shared = units.sum(axis=0) / (len(units) + _FEW)
-    # |unit - shared|, without a second matrix.
-    lengths = np.sqrt(1 - 2 * (units @ shared) + shared @ shared)
-    centred = (units @ (query - shared) - shared @ (query - shared)) / lengths / np.linalg.norm(query - shared)
-    moves: NDArray[np.float32] = centred - cosines
-    return moves - np.float32(moves.mean())
+    def _measured(self, query: NDArray[np.float32], chosen: NDArray[np.intp]) -> list[list[int]]:
+        vectors, norms = self.rows.vectors[chosen].astype(np.float32), self.rows.norms[chosen]
+        entries, cosines = self.rows.entries[chosen], vectors @ query / norms
+        best = np.argsort(-cosines, kind="stable")
+        # An entry is as close as its closest passage.
+        best = best[np.sort(np.unique(entries[best], return_index=True)[1])]
+        # What all these entries share cannot tell them apart, so the contrast is the cosine without it.
+        weights = np.zeros_like(norms)
+        weights[best] = 1 / norms[best] / (len(best) + _FEW)
+        shared = weights @ vectors
+        along, cosines = (vectors @ shared / norms)[best], cosines[best]
+        lengths = np.sqrt(1 - 2 * along + shared @ shared) * np.linalg.norm(query - shared)
+        centred = (cosines - along - shared @ (query - shared)) / lengths
+        contrasts = centred - centred.mean() + cosines.mean()
+        return [entries[best].tolist(), *np.rint(np.array([cosines, contrasts]) * WHOLE).astype(int).tolist()]

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from echokeep.embeddings.client import Closeness
 from echokeep.memory.model import IMPORTANCE
 from echokeep.settings.memory import Search
 from echokeep.store.matches import Candidate
@@ -32,7 +31,7 @@ class Floor(NamedTuple):
         return self if self.follower is None else self._replace(combined=self.follower)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Score:
     keyword: float  # BM25, as a share of the best
     coverage: float  # the share of the query's words that it holds, weighted by rarity
@@ -53,12 +52,13 @@ def score(
     *,
     keyword: float,
     coverage: float,
-    closeness: Closeness | None,
+    similarity: float | None,
+    contrast: float | None,
     hybrid: bool,
     in_context: bool,
 ) -> Score:
     # An entry that still waits for its vector is given the cosine that its words make likely.
-    meaning = max(closeness.contrast, 0) if closeness else 0.2 + 0.5 * coverage
+    meaning = 0.2 + 0.5 * coverage if contrast is None else max(contrast, 0)
     weight = settings.keyword_weight if hybrid else 1
     relevance = weight * keyword + (1 - weight) * meaning
     factors = {
@@ -69,5 +69,4 @@ def score(
         "stale": settings.stale_penalty if candidate.stale else 1,
         "context": settings.context_bonus if in_context else 1,
     }
-    similarity, contrast = closeness or (None, None)
     return Score(keyword, coverage, similarity, contrast, relevance, factors, relevance * math.prod(factors.values()))

@@ -7,7 +7,7 @@ from itertools import islice
 import structlog
 
 from echokeep.context import Context
-from echokeep.embeddings.client import Closeness, ModelUnavailable
+from echokeep.embeddings.client import ModelUnavailable, Similar
 from echokeep.errors import EchokeepError
 from echokeep.memory import ranking
 from echokeep.memory.embedding import vectors_fit_model
@@ -73,7 +73,9 @@ def search(ctx: Context, query: Query) -> Found:
         pool = max(query.pool, 2 * wanted)
         words = Words(db, query.text, query.filter, archived=query.archived, budget=pool * _MATCHES_PER_PLACE)
         while True:
-            found, ranked, exhausted = _rank(ctx, db, query, words, pool, keywords_only)
+            found, ranked, promising = _rank(ctx, db, query, words, _gather(ctx, db, query, words, pool, keywords_only))
+            # Once the weakest keyword matches fall under the floor, those beyond them would too.
+            exhausted = len(words.bm25) <= pool or not promising
             found.hits = _fold(db, ranked, wanted)
             if len(found.hits) >= wanted or (exhausted and (words.complete or len(words.bm25) > pool)):
                 break
@@ -105,66 +107,87 @@ def _ask_model(ctx: Context, db: Db, query: Query) -> str | None:
     return None
 
 
-def _rank(
-    ctx: Context, db: Db, query: Query, words: Words, pool: int, keywords_only: str | None
-) -> tuple[Found, list[tuple[matches.Candidate, Score]], bool]:
-    """The relevant entries among the best `pool` of each side, best first, and whether a larger pool is pointless."""
-    settings, found, depth, bm25 = ctx.settings.search, Found(keywords_only=keywords_only), pool * _DEPTH, words.bm25
-    floor = query.floor or Floor(
-        settings.min_coverage, settings.min_similarity, settings.min_combined, settings.min_follower
-    )
-    by_words, archival = list(islice(bm25, pool)), words.archival_weights()
-    close: dict[int, Closeness] = {}
+@dataclass
+class _Pool:
+    """The best of each side, and what is known about them."""
+
+    by_words: list[int]
+    chosen: dict[int, matches.Candidate]
+    archival: dict[int, float]  # the matches that are left out, with the weight of the words that each holds
+    similar: Similar
+    keywords_only: str | None
+
+
+def _gather(ctx: Context, db: Db, query: Query, words: Words, size: int, keywords_only: str | None) -> _Pool:
+    by_words, archival, depth = list(islice(words.bm25, size)), words.archival_weights(), size * _DEPTH
+    cosines, contrasts = Similar({}, {})
     try:
-        # Past `depth` archival matches, their words alone decide whether they count.
-        also = [*by_words, *islice(archival, depth)]
         if words.all and not keywords_only:
-            close = ctx.embedder.similar(
-                query.text, query.filter.project_ids, floor=floor.similarity, most=depth, also=also
+            # Past `depth` archival matches, their words alone decide whether they count.
+            also, floor = [*by_words, *islice(archival, depth)], _floor(ctx, query).similarity
+            cosines, contrasts = ctx.embedder.similar(
+                query.text, query.filter.project_ids, floor=floor, most=depth, also=also
             )
     except ModelUnavailable as reason:
-        found.keywords_only = str(reason)
-    candidates = matches.candidates(db, sorted({*by_words, *close} - archival.keys()), query.filter)
-    embedded = archival.keys() | {pk for pk, candidate in candidates.items() if candidate.embedded}
-    cosines = {pk: near.cosine for pk, near in close.items() if pk in embedded}
+        keywords_only = str(reason)
+    wanted = {*by_words, *cosines} - archival.keys()
+    candidates = matches.candidates(db, sorted(wanted), query.filter)
+    # The model knows no filter, and keeps an edited entry's old vector until the new one is made.
+    for pk in wanted - {pk for pk, candidate in candidates.items() if candidate.embedded}:
+        cosines.pop(pk, None)
+        contrasts.pop(pk, None)
     if not query.archived:
-        archival |= {pk: 0 for pk in cosines if pk in candidates and candidates[pk].archival}
-    by_meaning = islice((pk for pk in cosines if pk not in archival), pool)
-    chosen = [pk for pk in dict.fromkeys([*by_words, *by_meaning]) if candidates[pk].hash not in query.exclude]
+        archival |= {pk: 0 for pk, candidate in candidates.items() if candidate.archival and pk in cosines}
+    by_meaning = islice((pk for pk in cosines if pk not in archival), size)
+    chosen = {pk: candidates[pk] for pk in (*by_words, *by_meaning) if candidates[pk].hash not in query.exclude}
+    return _Pool(by_words, chosen, archival, Similar(cosines, contrasts), keywords_only)
 
-    held = words.weight_held(chosen)
+
+def _floor(ctx: Context, query: Query) -> Floor:
+    given = ctx.settings.search
+    return query.floor or Floor(given.min_coverage, given.min_similarity, given.min_combined, given.min_follower)
+
+
+def _rank(
+    ctx: Context, db: Db, query: Query, words: Words, pool: _Pool
+) -> tuple[Found, list[tuple[matches.Candidate, Score]], bool]:
+    """The pool's relevant entries, best first, and whether its weakest keyword matches are still relevant."""
+    floor, (cosines, contrasts) = _floor(ctx, query), pool.similar
+    held = words.weight_held(pool.chosen)
     coverage = {pk: weight / words.whole for pk, weight in held.items()}
-    if any(floor.admits(coverage[pk], cosines.get(pk)) for pk in chosen):
+    if any(floor.admits(coverage[pk], cosines.get(pk)) for pk in pool.chosen):
         floor = floor.lowered()
-    found.archived_matches = sum(floor.admits(weight / words.whole, cosines.get(pk)) for pk, weight in archival.items())
-    relevant = [pk for pk in chosen if floor.admits(coverage[pk], cosines.get(pk))]
+    relevant = [pk for pk in pool.chosen if floor.admits(coverage[pk], cosines.get(pk))]
 
     # FTS5 gives a word no weight once half the entries hold it, which in a small store is most words.
     # So the words that an entry holds count too, and stand in for the BM25 of those left out of it.
-    strength = {pk: bm25.get(pk, 0) + held[pk] for pk in relevant}
+    strength = {pk: words.bm25.get(pk, 0) + held[pk] for pk in relevant}
     strongest = max(strength.values(), default=0) or 1
     in_context = _in_context(db, query, relevant)
     ranked = [
         (
-            candidates[pk],
+            pool.chosen[pk],
             ranking.score(
-                candidates[pk],
-                settings,
+                pool.chosen[pk],
+                ctx.settings.search,
                 keyword=strength[pk] / strongest,
                 coverage=coverage[pk],
-                closeness=close[pk] if pk in cosines else None,
-                hybrid=not found.keywords_only,
+                similarity=cosines.get(pk),
+                contrast=contrasts.get(pk),
+                hybrid=not pool.keywords_only,
                 in_context=pk in in_context,
             ),
         )
         for pk in relevant
     ]
     ranked.sort(key=lambda pair: (-pair[1].total, -pair[0].pk))
-    found.total = len({candidate.hash for candidate, _ in ranked})
-    # Once the weakest keyword matches fall under the floor, those beyond them would too.
-    weakest = by_words[-query.pool // 4 :]
-    promising = any(pk not in coverage or floor.admits(coverage[pk], cosines.get(pk)) for pk in weakest)
-    return found, ranked, len(bm25) <= pool or not promising
+    found = Found(
+        total=len({candidate.hash for candidate, _ in ranked}),
+        archived_matches=sum(floor.admits(part / words.whole, cosines.get(pk)) for pk, part in pool.archival.items()),
+        keywords_only=pool.keywords_only,
+    )
+    weakest = pool.by_words[-query.pool // 4 :]
+    return found, ranked, any(pk not in coverage or floor.admits(coverage[pk], cosines.get(pk)) for pk in weakest)
 
 
 def _in_context(db: Db, query: Query, pks: list[int]) -> set[int]:

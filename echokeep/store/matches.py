@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable
+from operator import itemgetter
 from typing import NamedTuple
 
 from echokeep.memory.model import Tier
@@ -67,7 +68,7 @@ def best(
         f"SELECT {score}, e.pk FROM {_JOINED} AND {where} ORDER BY keywords.rowid DESC LIMIT ?",
         (match, *parameters, newest or -1),
     )
-    scored = sorted((row for row in rows if row[0] is not None), reverse=True)
+    scored = sorted([row for row in rows if row[0] is not None], key=itemgetter(0), reverse=True)
     return {pk: score for score, pk in scored}, [pk for score, pk in rows if score is None]
 
 
