@@ -1,6 +1,7 @@
 """Speed and memory of the real daemon, against the targets: python -m bench.speed"""
 
 import argparse
+import compileall
 import json
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from statistics import median
 import psutil
 
 from bench.floor import floor_seconds
-from bench.harness import ECHOKEEP, Bench, Corpus, percentile, throwaway, wait_until
+from bench.harness import ECHOKEEP, REPOSITORY, Bench, Corpus, percentile, throwaway, wait_until
 from bench.soak import soak
 
 MIB = 2**20
@@ -200,6 +201,9 @@ def main() -> int:
     )
     parser.add_argument("--soak-events", type=int, default=100_000, help="0 skips")
     options = parser.parse_args()
+    # An installation has its bytecode, and a checkout may not.
+    for package in ("daemon", "echokeep", "jobs", "watchers"):
+        compileall.compile_dir(REPOSITORY / package, quiet=1)
     report, appends = Report(), dict[int, float]()
     for size in options.sizes:
         print(f"{size:,} entries")
