@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+import structlog
+
 from daemon.logs import configure_logs
 from daemon.protocol import Progress
 from daemon.runner import JobRunner
 from daemon.worker import Worker
 from echokeep.codegraph import staleness
-from echokeep.codegraph.rounds import each_project
+from echokeep.codegraph.rounds import attempt_each
 from echokeep.context import Context
 from echokeep.home import Home
 from echokeep.settings import load_settings
@@ -20,6 +22,8 @@ from echokeep.store import citations, queue
 from echokeep.store.migrate import open_store
 from echokeep.store.queue import Hint
 from watchers.rescan import rescan, scopes
+
+log = structlog.get_logger()
 
 reporting_to: ContextVar[Progress | None] = ContextVar("reporting_to", default=None)
 
@@ -69,8 +73,9 @@ class App(Context):
         with self.store.read() as db:
             found = filter(None, scopes(self, project_ids).values())
             untied = [project for project in found if citations.outlook(db, project.id)[1]]
-        if untied:
-            each_project(self, "stale", untied, lambda project: staleness.check(self, project), dry_run=True)
+        # The findings are left to the job itself, whose round covers every project.
+        for failure in attempt_each(self, "stale", untied, lambda project: staleness.check(self, project))[1]:
+            log.error("job.failed", job="stale", code=failure.code, error=f"{failure.path}: {failure.message}")
 
 
 @contextmanager

@@ -51,6 +51,10 @@ def connect(path: os.PathLike[str] | str) -> _socket.socket | None:
     return connection
 
 
+def request_too_large() -> EchokeepError:
+    return EchokeepError("REQUEST_TOO_LARGE", f"a request holds at most {MAX_REQUEST_BYTES:,} bytes", fix="Send less.")
+
+
 def encode(message: object) -> bytes:
     return json.dumps(message).encode() + b"\n"
 
@@ -61,9 +65,7 @@ def exchange(
     request = encode({"operation": operation, "arguments": arguments})
     with closing(connection), open(connection.fileno(), "rb", closefd=False) as lines:
         if len(request) > MAX_REQUEST_BYTES:
-            raise EchokeepError(
-                "REQUEST_TOO_LARGE", f"a request holds at most {MAX_REQUEST_BYTES:,} bytes", fix="Send less."
-            )
+            raise request_too_large()
         try:
             connection.sendall(request)
             for line in lines:

@@ -19,15 +19,24 @@ def enclosing_root(start: Path, is_known: Callable[[Path], bool] = lambda _: Fal
     return None
 
 
-def _pointer(file: Path, prefix: str = "") -> Path | None:
-    """The path that one of git's one-line pointer files holds."""
-    if not os.path.isfile(file):
-        return None
+def pointer_line(file: str) -> str:
+    """The line in one of git's one-line files; empty if there is none."""
     try:
-        line = os.fsdecode(file.read_bytes()).strip()
+        fd = os.open(file, os.O_RDONLY | os.O_NONBLOCK)
     except OSError:
-        return None
-    return Path(os.path.realpath(file.parent / line.removeprefix(prefix)))
+        return ""
+    try:
+        return os.fsdecode(os.read(fd, 4096)).strip()
+    except OSError:
+        return ""
+    finally:
+        os.close(fd)
+
+
+def _pointer(file: Path, prefix: str = "") -> Path | None:
+    """The path that such a file holds."""
+    line = pointer_line(str(file)).removeprefix(prefix)
+    return Path(os.path.realpath(file.parent / line)) if line else None
 
 
 def main_checkout(root: Path) -> Path:

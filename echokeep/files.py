@@ -21,8 +21,11 @@ def stamp(path: Path | str) -> str | None:
     return f"{info.st_ino}:{info.st_size}:{info.st_mtime_ns}:{info.st_ctime_ns}"
 
 
-def read_bytes(path: Path, *, limit: int, within: Path | None = None) -> bytes | None:
-    """The bytes of a regular text file, or None if it is gone. Anything else raises `BadFile`."""
+def read_bytes(path: Path, *, limit: int, setting: str | None = None, within: Path | None = None) -> bytes | None:
+    """The bytes of a regular text file, or None if it is gone. Anything else raises `BadFile`.
+
+    `setting` names the one that `limit` comes from, if it is not fixed.
+    """
     if within and not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(within)):
         raise BadFile(
             "SYMLINK_OUTSIDE",
@@ -40,7 +43,7 @@ def read_bytes(path: Path, *, limit: int, within: Path | None = None) -> bytes |
                 raise BadFile(
                     "FILE_TOO_LARGE",
                     f"{info.st_size:,} bytes is past the limit of {limit:,}",
-                    fix="Split the file, or raise `limits.file_bytes` in config.toml.",
+                    fix=f"Shorten or split the file{f', or raise `{setting}` in config.toml' if setting else ''}.",
                     path=path,
                 )
             data = file.read(info.st_size)
@@ -58,9 +61,9 @@ def read_bytes(path: Path, *, limit: int, within: Path | None = None) -> bytes |
     return data
 
 
-def read_text(path: Path, *, limit: int, within: Path | None = None) -> str | None:
+def read_text(path: Path, *, limit: int, setting: str | None = None, within: Path | None = None) -> str | None:
     """`read_bytes` as UTF-8, without a BOM and with `\\n` line ends."""
-    data = read_bytes(path, limit=limit, within=within)
+    data = read_bytes(path, limit=limit, setting=setting, within=within)
     return None if data is None else decode(data, path)
 
 

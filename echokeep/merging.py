@@ -48,7 +48,7 @@ def find_source(ctx: Context, path: str) -> Source:
     with ctx.store.read() as db:
         # As written first, since the old path may now be a link to the new one.
         for spelling in (os.path.abspath(path), os.path.realpath(path)):
-            if project_id := merging.project_at(db, spelling):
+            if project_id := projects.id_at(db, spelling):
                 return Source(project_id, Path(spelling))
     raise EchokeepError(
         "PROJECT_UNKNOWN", "no project has this path", fix="Give it as `echokeep project list` shows it.", path=path

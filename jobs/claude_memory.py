@@ -5,7 +5,6 @@ from pathlib import Path
 from echokeep.claude import layout
 from echokeep.claude.indexing import snapshot, withdraw
 from echokeep.context import Context
-from echokeep.store import files
 from echokeep.store.db import Db
 from echokeep.store.projects import Project
 from echokeep.store.queue import Observation
@@ -32,16 +31,10 @@ def prepare(ctx: Context, project: Project | None, observation: Observation) -> 
 def _disown(ctx: Context, observation: Observation, holders: list[Project]) -> Commit:
     """For a file that is still there, but is no longer these projects' own."""
 
-    def forget_file() -> None:
-        # While it is on record, every rescan reports it as gone.
-        with ctx.store.write(durable=False) as db:
-            files.record(db, observation.hint, None, None, at=ctx.timestamp())
-
     def commit(db: Db) -> Outcome:
         for holder in holders:
             withdraw(ctx, db, holder.id, observation.path)
-        db.after_commit(forget_file)
-        return Outcome()
+        return Outcome(unwatched=True)
 
     return commit
 

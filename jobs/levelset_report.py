@@ -29,7 +29,9 @@ def _check_seal(path: Path, text: str | None) -> Snapshot:
 def _read(ctx: Context, project: Project, path: Path) -> Snapshot:
     checkout = project.checkout_of(path)
     if layout.checkpoint_number(path) is not None:
-        return _check_seal(path, read_text(path, limit=ctx.settings.limits.file_bytes, within=checkout))
+        return _check_seal(
+            path, read_text(path, limit=ctx.settings.limits.file_bytes, setting="limits.file_bytes", within=checkout)
+        )
     if not layout.is_report_name(path.name):
         return Snapshot()
     data = layout.read(path, limit=ctx.settings.levelsets.file_bytes, within=checkout)

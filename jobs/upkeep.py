@@ -9,7 +9,8 @@ def upkeep(ctx: Context, *, dry_run: bool) -> dict[str, object]:
     """Check and back up the store, optimise its keyword index and empty its WAL."""
     backup = tidying.check_and_back_up(ctx, dry_run=dry_run)
     steps = 0 if dry_run else tidying.merge_keywords(ctx)
-    emptied = not dry_run and tidying.checkpoint(ctx)
+    # Ingestion waits for as long as this does.
+    emptied = not dry_run and ctx.store.empty_wal(wait=0.05)
     # A backup is no change: an idle daemon takes one every day, and stays silent.
     return {"backup": backup and str(backup), "wal_emptied": emptied, "changed": steps}
 

@@ -45,8 +45,8 @@ def commands() -> Iterator[str]:
     root: Any = typer.main.get_command(build())
     for panel in PANELS:
         yield from ("", f"## {panel}", "", "| command | what it does | options |", "|---|---|---|")
-        for name, command in root.commands.items():
-            if command.rich_help_panel == panel and not command.hidden:
+        for name in root.list_commands(None):
+            if (command := root.commands[name]).rich_help_panel == panel and not command.hidden:
                 yield from _rows(name, command)
 
 

@@ -5,13 +5,16 @@ import inspect
 import os
 import sys
 from collections.abc import Callable
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
 import typer
 
 from daemon import client
 from daemon.cli import output
+from daemon.protocol import MAX_REQUEST_BYTES, request_too_large
 from echokeep.errors import EchokeepError
+from echokeep.files import decode
 
 # The groups of `--help`, in order.
 PANELS = (
@@ -27,6 +30,16 @@ PANELS = (
 Reply = dict[str, Any]
 ProjectOption = Annotated[
     str | None, typer.Option("--project", metavar="PATH", help="The project; by default the one you are in.")
+]
+OnlyProject = Annotated[
+    str | None, typer.Option("--project", metavar="PATH", help="Only this project; by default all.")
+]
+ScopeOption = Annotated[
+    Literal["project", "global", "all"] | None,
+    typer.Option(case_sensitive=False, help="This project, the global echoes, or both."),
+]
+ContextFiles = Annotated[
+    list[str] | None, typer.Option(metavar="FILE", help="Favour entries about this file. Can be repeated.")
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask for confirmation.")]
@@ -71,6 +84,14 @@ def call(operation: str, /, **arguments: object) -> Reply:
     """Call an operation, with a progress bar if it takes long."""
     with output.progress_bar() as progress:
         return client.call(operation, arguments, progress)
+
+
+def read_stdin() -> str:
+    """Reads no further than a request can hold, so that an endless pipe is refused."""
+    data = sys.stdin.buffer.read(MAX_REQUEST_BYTES + 1)
+    if len(data) > MAX_REQUEST_BYTES:
+        raise request_too_large()
+    return decode(data, Path("stdin"))
 
 
 def is_interactive() -> bool:

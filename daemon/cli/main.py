@@ -7,6 +7,7 @@ from io import TextIOWrapper
 from typing import Annotated
 
 import typer
+from typer.core import TyperGroup
 from typer.exceptions import TyperException
 
 from daemon.cli import output
@@ -19,6 +20,17 @@ from echokeep.errors import explain, usage_error
 _QUICK = {"search": "entries", "show": "entries", "list": "entries", "run": "work"}
 # These lead their groups in `--help`.
 _FOREMOST = ("setup", "run", "search", "save", "verify", "status", "doctor", "logs")
+
+
+class _ByTask(TyperGroup):
+    """Typer would list every group of commands after the plain ones, whatever its panel."""
+
+    def list_commands(self, ctx: object) -> list[str]:
+        def place(name: str) -> tuple[int, int]:
+            panel = getattr(self.commands[name], "rich_help_panel", "")
+            return PANELS.index(panel), (*_FOREMOST, name).index(name)
+
+        return sorted(self.commands, key=place)
 
 
 def _version(asked: bool) -> None:
@@ -36,14 +48,13 @@ def _root(
 
 
 def build(first_word: str = "") -> typer.Typer:
-    root = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
+    root = typer.Typer(cls=_ByTask, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
     root.callback()(_root)
     package = "daemon.cli.commands"
     quick = _QUICK.get(first_word)
     for module in [importlib.import_module(f"{package}.{quick}")] if quick else modules(package):
         root.registered_commands += module.app.registered_commands
         root.registered_groups += module.app.registered_groups
-    root.registered_commands.sort(key=lambda c: (PANELS.index(str(c.rich_help_panel)), c.name not in _FOREMOST))
     return root
 
 

@@ -49,7 +49,13 @@ def note(text: object) -> None:
 def fail(error: EchokeepError) -> None:
     if mode.json:
         print(json.dumps({"error": error.as_json()}))
-    note(f"Error: {error} [{error.code}]\n{error.fix}")
+    complain(error.as_json())
+
+
+def complain(problem: dict[str, Any], *, about: str | None = None, label: str = "Error") -> None:
+    """Every error and warning has this shape. `about` stands in for a path that it lacks."""
+    subject = problem["path"] or about
+    note(f"{label}: {f'{subject}: ' if subject else ''}{problem['message']} [{problem['code']}]\n{problem['fix']}")
 
 
 def console() -> "Console":

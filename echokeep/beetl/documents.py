@@ -22,7 +22,7 @@ class Unfamiliar(ValueError):
 def read(path: Path, *, limit: int, within: Path | None = None) -> bytes | None:
     """None if there is no such file."""
     try:
-        return read_bytes(path, limit=limit, within=within)
+        return read_bytes(path, limit=limit, setting="limits.file_bytes", within=within)
     except BadFile as error:
         if error.code == "FILE_BINARY":
             raise Malformed(error.message) from None

@@ -12,6 +12,7 @@ from echokeep.context import Context
 from echokeep.errors import BadFile, EchokeepError
 from echokeep.files import sync_folder
 from echokeep.store import beetl
+from echokeep.store.projects import id_at
 
 log = structlog.get_logger()
 
@@ -19,7 +20,7 @@ log = structlog.get_logger()
 def purge(ctx: Context, root: Path, *, pause: bool) -> bool:
     """True if there was anything to delete. `pause` keeps the daemon from mirroring the project again."""
     with ctx.store.write() as db:
-        project_id = beetl.project_id_at(db, root)
+        project_id = id_at(db, root)
         if project_id and pause:
             beetl.update_mirror_state(db, project_id, purged=True)
     removed = False

@@ -14,7 +14,7 @@ from echokeep.context import Context
 from echokeep.errors import BadFile
 from echokeep.files import write_atomic
 from echokeep.findings import Finding
-from echokeep.store import beetl
+from echokeep.store.projects import id_at
 
 log = structlog.get_logger()
 
@@ -44,7 +44,7 @@ def repair(ctx: Context) -> Repaired:
             for mirror in mirrors:
                 root = Path(os.path.realpath(mirror.path))
                 if mirror.slug not in registry.listings and root not in registry.slugs:
-                    project_id = beetl.project_id_at(db, root)
+                    project_id = id_at(db, root)
                     hashes = terminal_hashes(db, project_id, {}) if project_id else {}
                     restored[mirror.slug] = Listing(mirror.path, None, None, hashes)
         if not corrupt and not restored:

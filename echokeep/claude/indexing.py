@@ -50,7 +50,7 @@ def withdraw(ctx: Context, db: Db, project_id: int, path: str) -> None:
 
 def snapshot(ctx: Context, project_id: int, path: Path) -> Snapshot:
     limits = ctx.settings.limits
-    text = read_text(path, limit=limits.file_bytes, within=path.parent) or ""
+    text = read_text(path, limit=limits.file_bytes, setting="limits.file_bytes", within=path.parent) or ""
     memory = read_memory(text, path)
     proposals = [propose(memory.draft, entry_bytes=limits.entry_bytes)] if memory.draft else []
     findings = [*secret_findings(text, str(path)), *_overflow(text, path)]

@@ -8,6 +8,7 @@ import os
 from collections import Counter
 from pathlib import Path
 
+from echokeep.checkouts import pointer_line
 from echokeep.errors import EchokeepError
 from echokeep.files import stamp
 from echokeep.git import git, git_line
@@ -33,20 +34,6 @@ def _required(root: Path, *arguments: str) -> list[str]:
     return _fields(output)
 
 
-def _pointer(file: str) -> str:
-    """The line in one of git's one-line files; empty if there is none."""
-    try:
-        fd = os.open(file, os.O_RDONLY | os.O_NONBLOCK)
-    except OSError:
-        return ""
-    try:
-        return os.fsdecode(os.read(fd, 4096)).strip()
-    except OSError:
-        return ""
-    finally:
-        os.close(fd)
-
-
 def head_stamp(root: Path) -> str | None:
     """A value that changes whenever HEAD moves, found without starting git. None outside a repository."""
     # Plain strings and descriptors: an idle daemon does this for every project.
@@ -55,10 +42,10 @@ def head_stamp(root: Path) -> str | None:
         if folder == (folder := os.path.dirname(folder)):
             return None
     shared = own
-    if not (pointer := _pointer(f"{own}/HEAD")):
-        own = os.path.join(folder, _pointer(own).removeprefix("gitdir: "))
-        shared, pointer = os.path.join(own, _pointer(f"{own}/commondir")), _pointer(f"{own}/HEAD")
-    branch = _pointer(f"{shared}/{pointer.removeprefix('ref: ')}")
+    if not (pointer := pointer_line(f"{own}/HEAD")):
+        own = os.path.join(folder, pointer_line(own).removeprefix("gitdir: "))
+        shared, pointer = os.path.join(own, pointer_line(f"{own}/commondir")), pointer_line(f"{own}/HEAD")
+    branch = pointer_line(f"{shared}/{pointer.removeprefix('ref: ')}")
     return f"{pointer} {branch or (stamp(f'{shared}/packed-refs'), stamp(f'{shared}/reftable/tables.list'))}"
 
 

@@ -18,18 +18,25 @@ def each_project(
     ctx: Context, job: str, projects: list[Project], work: Callable[[Project], Result], *, dry_run: bool
 ) -> tuple[list[Result], int]:
     """The results, and how many projects failed. Each failure is a finding until a later round succeeds."""
+    results, failures = attempt_each(ctx, job, projects, work)
+    if not (dry_run or ctx.stopping.is_set()):
+        with ctx.store.write(durable=False) as db:
+            findings.replace(db, f"job:{job}:projects", failures)
+    return results, len(failures)
+
+
+def attempt_each(
+    ctx: Context, job: str, projects: list[Project], work: Callable[[Project], Result]
+) -> tuple[list[Result], list[Finding]]:
     results: list[Result] = []
     failures: list[Finding] = []
     for project in filter(is_available, projects):
         if ctx.stopping.is_set():
-            return results, len(failures)
+            break
         try:
             results.append(work(project))
         except Exception as error:
             problem = explain(error)
             message = clean(f"the job `{job}` failed here: {problem.message}")
             failures.append(Finding(problem.code, "warning", str(project.path), message, problem.fix))
-    if not dry_run:
-        with ctx.store.write(durable=False) as db:
-            findings.replace(db, f"job:{job}:projects", failures)
-    return results, len(failures)
+    return results, failures

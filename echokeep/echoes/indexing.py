@@ -79,7 +79,7 @@ def read_file(ctx: Context, project: Project | None, path: Path) -> bytes:
     """The bytes of a project's echo file, or (None) of a global one. Empty if it is gone."""
     folder = layout.role_folder(path)
     within = folder.parent if project else ctx.home.global_echoes
-    data = read_bytes(path, limit=ctx.settings.limits.file_bytes, within=within)
+    data = read_bytes(path, limit=ctx.settings.limits.file_bytes, setting="limits.file_bytes", within=within)
     if data is not None and not layout.ROLE.fullmatch(folder.name) and project:
         raise BadFile(
             "ROLE_INVALID",

@@ -33,7 +33,15 @@ class _Displaced(NamedTuple):
 
 
 def _read(ctx: Context, path: Path) -> bytes:
-    return read_bytes(path, limit=ctx.settings.limits.file_bytes, within=layout.role_folder(path).parent) or b""
+    return (
+        read_bytes(
+            path,
+            limit=ctx.settings.limits.file_bytes,
+            setting="limits.file_bytes",
+            within=layout.role_folder(path).parent,
+        )
+        or b""
+    )
 
 
 def _put(ctx: Context, backup: Path, displaced: _Displaced) -> None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from echokeep.errors import BadFile
 from echokeep.files import read_text
+from echokeep.markdown import FENCE, closed_fences
 
 # `brief` is what the agent was given or wrote beforehand, which proves nothing about its work.
 Section = Literal["summary", "log", "criteria", "brief", "other"]
@@ -22,7 +22,6 @@ _SECTIONS: tuple[tuple[Section, re.Pattern[str]], ...] = (
 _HEADING = re.compile(r"(#{1,6}) +(.*)|\*\*([^*]{1,60})\*\*:?$")
 _LABEL = re.compile(r"\**(summary|acceptance criteria)\**:\**(.*)", re.IGNORECASE)
 _ITEM = re.compile(r"(?:[-*+•–—]|\d{1,3}[.)]) +(.*)")
-_FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}")
 _RULE = re.compile(r"[-=*_|: ]{3,}|</?seal>", re.IGNORECASE)
 _FIELD = re.compile(
     r"[*_`]{0,3}(?:\[assumption|(?:seal: *|<seal>)?inner[-–— _]?flame[*_`]{0,3} ?:"
@@ -51,30 +50,12 @@ class Passage:
 
 
 def read_report(path: Path, *, limit: int) -> str | None:
-    try:
-        return read_text(path, limit=limit)
-    except BadFile as error:
-        if error.code == "FILE_TOO_LARGE":
-            error.fix = "Shorten it, or raise `flame.report_bytes` in config.toml."
-        raise
+    return read_text(path, limit=limit, setting="flame.report_bytes")
 
 
 def _section(title: str) -> Section | None:
     words = " ".join(re.findall(r"[a-z]+", title.lower()))
     return next((section for section, pattern in _SECTIONS if pattern.search(words)), None)
-
-
-def _code_lines(lines: list[str]) -> set[int]:
-    """The lines of closed fences. One that is left open must not swallow the log below it."""
-    code: set[int] = set()
-    opened, marker = 0, ""
-    for index, line in enumerate(lines):
-        if marker and line.startswith(marker) and not line.strip(marker[0]):
-            code.update(range(opened, index + 1))
-            marker = ""
-        elif not marker and (fence := _FENCE.match(line)):
-            opened, marker = index, fence[0]
-    return code
 
 
 def _heading(line: str, following: str) -> tuple[int, str] | None:
@@ -87,7 +68,7 @@ def _heading(line: str, following: str) -> tuple[int, str] | None:
 def passages(text: str, file: str = "") -> list[Passage]:
     raw = _COLOUR.sub("", text).expandtabs(4).replace("\xa0", " ").split("\n")
     lines = [line.strip() for line in raw]
-    code = _code_lines(lines)
+    code = {index for first, last in closed_fences(lines).items() for index in range(first, last + 1)}
     found: list[Passage] = []
     headings: list[tuple[int, Section]] = [(0, "other")]
     block, margin, open_passage = 0, None, None
@@ -101,7 +82,7 @@ def passages(text: str, file: str = "") -> list[Passage]:
             inherited = headings[-1][1] if headings[-1][0] > 1 else "other"
             headings.append((heading[0], _section(heading[1]) or inherited))
             block, margin, open_passage, line = block + 1, None, None, label[2].strip() if label else ""
-        if not line or _RULE.fullmatch(line) or _FENCE.match(line):
+        if not line or _RULE.fullmatch(line) or FENCE.match(line):
             open_passage = None
             continue
         item = None if index in code else _ITEM.match(line)

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from echokeep.markdown import closed_fences
+
 Kind = Literal["heading", "item", "header-row", "row", "paragraph", "code", "rule"]
 # A line in bold or capitals stands for a heading, below every real one.
 LABEL_LEVEL = 7
@@ -11,7 +13,7 @@ LABEL_LEVEL = 7
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:\s+|(?<=##)(?=[^#]))(.*)")
 _LABEL = re.compile(r"(?:\d{1,2}[.)]\s+)?(?:(?:\*\*|__)[^*]{1,100}(?:\*\*|__):?|[A-Z][A-Z /&'’()-]{6,60}:?)")
 _ITEM = re.compile(r"(\s*+)(?:[-*+•–—◦▪]|\d{1,3}[.)])(?:\s+|$)(.*)")
-_FENCE = re.compile(r"\s*+(`{3,}+(?!.*`)|~{3,}+)")
+
 _RULE = re.compile(r" {0,3}(?:={3,}+|-{3,}+|\*{3,}+|_{3,}+)")
 _DELIMITER_ROW = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]++")
 
@@ -34,7 +36,7 @@ class Block:
 
 
 def read_blocks(lines: list[str]) -> list[Block]:
-    fences = _closed_fences(lines)
+    fences = closed_fences(lines)
     blocks: list[Block] = []
     index = 0
     while index < len(lines):
@@ -50,20 +52,6 @@ def read_blocks(lines: list[str]) -> list[Block]:
 
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
-
-
-def _closed_fences(lines: list[str]) -> dict[int, int]:
-    """The closing line of each opening one. A fence that is left open is plain text."""
-    closed: dict[int, int] = {}
-    start, marks = 0, ""
-    for index, line in enumerate(lines):
-        if not (match := _FENCE.match(line)):
-            continue
-        if not marks:
-            start, marks = index, match[1]
-        elif match[1].startswith(marks) and not line[match.end() :].strip():
-            closed[start], marks = index, ""
-    return closed
 
 
 def _extends(above: Block, line: str) -> bool:

@@ -117,7 +117,7 @@ def is_intact(text: str) -> bool:
 def read_checkpoint(ctx: Context, root: Path, path: Path) -> str:
     """Empty if it is gone, or unusable: then it has its finding from the queue."""
     with suppress(BadFile):
-        return read_text(path, limit=ctx.settings.limits.file_bytes, within=root) or ""
+        return read_text(path, limit=ctx.settings.limits.file_bytes, setting="limits.file_bytes", within=root) or ""
     return ""
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
-from echokeep.errors import BadFile, EchokeepError
+from echokeep.errors import EchokeepError
 from echokeep.files import read_bytes, sync_folder, write_atomic
 
 # Kinds of observation.
@@ -79,12 +79,7 @@ def folder(root: Path, relative: str) -> Path:
 
 
 def read(path: Path, *, limit: int, within: Path | None) -> bytes | None:
-    try:
-        return read_bytes(path, limit=limit, within=within)
-    except BadFile as error:
-        if error.code == "FILE_TOO_LARGE":
-            error.fix = "Shorten the file, or raise `levelsets.file_bytes` in config.toml."
-        raise
+    return read_bytes(path, limit=limit, setting="levelsets.file_bytes", within=within)
 
 
 def numbered(stem: str, separator: str = "-") -> Iterator[str]:

@@ -47,7 +47,7 @@ def request(ctx: Context, db: Db, project: Project) -> None:
         # No file has this name, so rescans leave the observation alone.
         hint = Hint(layout.SYNTHESIS, str(project.path / layout.ADMIN / "LEVELSET-CHECKPOINT-*.md"), project.id)
         queue.enqueue(ctx.store, [hint], due=due)
-        levelsets.postpone(db, hint, due)
+        queue.postpone(db, hint, due)
 
 
 def note_failure(db: Db, project: Project, error: Exception | None) -> None:

@@ -192,12 +192,6 @@ def update_mirror_state(db: Db, project_id: int, **changes: Any) -> None:
         )
 
 
-def project_id_at(db: Db, path: Path) -> int | None:
-    """Removed projects too: their hashes still count."""
-    found: int | None = db.value("SELECT id FROM projects WHERE path = ?", (str(path),))
-    return found
-
-
 def has_unread(db: Db, project_id: int, kind: str) -> bool:
     """Whether files of this kind wait for their first look."""
     return bool(

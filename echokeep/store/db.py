@@ -22,6 +22,7 @@ log = structlog.get_logger()
 Parameters = Sequence[object] | Mapping[str, object]
 # For `x IN {EACH}`, bound to `each(values)`: any number of values in one parameter.
 EACH = "(SELECT value FROM json_each(?))"
+_BUSY_SECONDS = 5
 _IDLE_READERS = 3
 _ROWS_AT_ONCE = 100
 
@@ -34,7 +35,7 @@ class Db:
     """One connection, for plain SQL and for SQLModel statements alike."""
 
     def __init__(self, path: Path, *, writable: bool) -> None:
-        self.raw = sqlite3.connect(path, timeout=5, isolation_level=None, check_same_thread=False)
+        self.raw = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         self.committed: list[Callable[[], object]] = []
         try:
             if writable:
@@ -228,10 +229,14 @@ class Store:
             while True:
                 self._readers.pop().close()
 
-    def empty_wal(self) -> bool:
-        """Move the WAL into the main file and truncate it. False if a reader was in the way."""
+    def empty_wal(self, *, wait: float = _BUSY_SECONDS) -> bool:
+        """Move the WAL into the main file and truncate it. False if a reader was in the way for `wait` seconds."""
         with self.exclusive() as db:
-            return not db.value("PRAGMA wal_checkpoint(TRUNCATE)")
+            db.execute(f"PRAGMA busy_timeout = {wait * 1000:.0f}")
+            try:
+                return not db.value("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                db.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
     @contextmanager
     def read(self) -> Iterator[Db]:

@@ -66,13 +66,3 @@ def merge_keywords(db: Db, *, first: bool) -> bool:
     # A negative number starts the merge, and a positive one goes on with it.
     db.execute("INSERT INTO keywords (keywords, rank) VALUES ('merge', ?)", (-_MERGE_PAGES if first else _MERGE_PAGES,))
     return db.raw.total_changes - before > 1
-
-
-def checkpoint(db: Db) -> bool:
-    """Empty the WAL unless a reader is in the way, for whom ingestion should not be kept waiting."""
-    patience = db.value("PRAGMA busy_timeout")
-    db.execute("PRAGMA busy_timeout = 50")
-    try:
-        return not db.value("PRAGMA wal_checkpoint(TRUNCATE)")
-    finally:
-        db.execute(f"PRAGMA busy_timeout = {patience:d}")

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from echokeep.store.db import Db
-from echokeep.store.queue import Hint
 
 
 class Filed(NamedTuple):
@@ -122,12 +121,6 @@ def set_due(db: Db, project_id: int, at: float) -> bool:
 def clear_due(db: Db, project_id: int, seen: float | None) -> None:
     """Unless a report has changed since `seen` was read."""
     db.execute("UPDATE levelset_projects SET due = NULL WHERE project_id = ? AND due = ?", (project_id, seen))
-
-
-def postpone(db: Db, hint: Hint, until: float) -> None:
-    """The queue keeps the earlier of two times; waiting for quiet needs the later."""
-    query = "UPDATE observations SET not_before = ? WHERE kind = ? AND path = ? AND state = 'pending'"
-    db.execute(query, (until, hint.kind, hint.path))
 
 
 def last_number(db: Db, project_id: int) -> int:

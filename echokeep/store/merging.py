@@ -39,12 +39,6 @@ class Twins(NamedTuple):
     target: Member
 
 
-def project_at(db: Db, path: str) -> int | None:
-    """The project with exactly this path, even a removed one."""
-    found: int | None = db.value("SELECT id FROM projects WHERE path = ?", (path,))
-    return found
-
-
 def members(db: Db, project_id: int) -> list[Member]:
     rows = db.rows(
         "SELECT pk, id, hash, identity, role, kind, EXISTS (SELECT 1 FROM placements WHERE entry = pk)"

@@ -1,7 +1,6 @@
 """The SQL of export and import, for entries and what hangs on them."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from echokeep.store.db import EACH, Db, each
@@ -55,11 +54,6 @@ def events(db: Db, project_ids: Iterable[int]) -> Iterator[Row]:
         f" WHERE project_id IN {EACH} AND subject NOT GLOB 'project:*' ORDER BY id",
         project_ids,
     )
-
-
-def project_id(db: Db, path: Path) -> int | None:
-    found: int | None = db.value("SELECT id FROM projects WHERE path = ?", (str(path),))
-    return found
 
 
 class Local(NamedTuple):

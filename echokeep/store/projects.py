@@ -55,6 +55,12 @@ def by_id(db: Db, project_id: int) -> Project | None:
     return next(iter(_load(db, "NOT removed AND id = ?", (project_id,))), None)
 
 
+def id_at(db: Db, path: Path | str) -> int | None:
+    """The project with exactly this path, even a removed one."""
+    found: int | None = db.value("SELECT id FROM projects WHERE path = ?", (str(path),))
+    return found
+
+
 def by_checkout(db: Db, path: Path) -> Project | None:
     where = "NOT removed AND (path = ?1 OR id = (SELECT project_id FROM worktrees WHERE path = ?1))"
     return next(iter(_load(db, where, (str(path),))), None)

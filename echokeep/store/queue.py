@@ -72,6 +72,12 @@ def enqueue(store: Store, hints: Iterable[Hint], *, due: float, settled: bool = 
             db.after_commit(store.queue_changed.set)
 
 
+def postpone(db: Db, hint: Hint, until: float) -> None:
+    """`enqueue` keeps the earlier of two times; waiting for quiet needs the later."""
+    same = (col(Row.kind) == hint.kind, col(Row.path) == hint.path)
+    db.run(update(Row).where(*same, _in("pending")).values(not_before=until))
+
+
 def claim(store: Store, settings: QueueSettings, *, now: float, only: int | None = None) -> Observation | None:
     """Take the observation that has been due longest, or else the one with the id `only`."""
     # A wait beyond the longest backoff means that the clock was set back.

@@ -82,7 +82,7 @@ def _target(ctx: Context, db: Db, line: ProjectLine, into: str | None) -> Target
         return Target(project.id, project.path)
     root = Path(line.path)
     root = root.resolve() if root.is_dir() else root
-    if known := portable.project_id(db, root):
+    if known := project_store.id_at(db, root):
         return Target(known, root)
     if not line.removed and project_store.count(db) >= ctx.settings.limits.projects:
         raise EchokeepError(

@@ -43,8 +43,3 @@ def merge_keywords(ctx: Context) -> int:
                 break
         steps += 1
     return steps
-
-
-def checkpoint(ctx: Context) -> bool:
-    with ctx.store.exclusive() as db:
-        return health.checkpoint(db)

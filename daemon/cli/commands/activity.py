@@ -1,17 +1,14 @@
 """stats and audit."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from daemon.cli.frame import OPERATE, ProjectOption, Reply, call, command, where
+from daemon.cli.frame import OPERATE, ProjectOption, Reply, ScopeOption, call, command, where
 from daemon.cli.output import emit, note, say, table
 
 app = typer.Typer()
 
-ScopeOption = Annotated[
-    Literal["project", "global", "all"] | None, typer.Option(help="This project, the global echoes, or both.")
-]
 _BAR_WIDTH = 40
 
 
@@ -48,7 +45,7 @@ def _print_stats(reply: Reply) -> None:
 def stats(
     project: ProjectOption = None,
     scope: ScopeOption = None,
-    weeks: Annotated[int, typer.Option(help="How many weeks of activity to show.")] = 12,
+    weeks: Annotated[int, typer.Option(min=1, help="How many weeks of activity to show.")] = 12,
 ) -> None:
     """Chart the entries by layer and tier, their activity, and the share never used."""
     emit(call("stats", project=where(project), scope=scope, weeks=weeks), _print_stats)
@@ -66,7 +63,7 @@ def audit(
     entry_id: Annotated[str | None, typer.Argument(metavar="ID", help="One entry; by default all.")] = None,
     project: ProjectOption = None,
     scope: ScopeOption = None,
-    limit: Annotated[int, typer.Option(help="How many of the newest events to show.")] = 50,
+    limit: Annotated[int, typer.Option(min=1, help="How many of the newest events to show.")] = 50,
 ) -> None:
     """Show every change of state, layer or verdict, oldest first."""
     emit(call("audit", project=where(project), id=entry_id, scope=scope, limit=limit), _print_trail)

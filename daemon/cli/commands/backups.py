@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from daemon.cli.frame import OPERATE, DryRun, Reply, call, command, where
+from daemon.cli.frame import OPERATE, DryRun, OnlyProject, Reply, call, command, where
 from daemon.cli.output import emit, mode, note, say, table
 from echokeep.errors import usage_error
 from echokeep.home import Home
@@ -64,7 +64,7 @@ def _counted(reply: Reply) -> str:
 @command(app, "export", OPERATE)
 def export(
     file: Annotated[str | None, typer.Argument(help="A new file; by default standard output.")] = None,
-    project: Annotated[str | None, typer.Option(metavar="PATH", help="Only this project; by default all.")] = None,
+    project: OnlyProject = None,
 ) -> None:
     """Write entries with their ids, counters, verdicts, links and history as JSON lines."""
     only = project and where(project)

@@ -17,7 +17,7 @@ from daemon.cli.frame import (
     require_confirmation,
     where,
 )
-from daemon.cli.output import emit, mode, note, say, table
+from daemon.cli.output import complain, emit, mode, say, table
 
 app = typer.Typer()
 global_commands = group(app, "global", SHARE, "Mirror beetl's bug sessions to `~/.beetl`, and guard finished ones.")
@@ -30,7 +30,7 @@ _DEEPEST = 12
 def _emit(reply: Reply, for_people: Callable[[Reply], object] | str) -> None:
     emit(reply, for_people)
     for warning in () if mode.json else reply["warnings"]:
-        note(f"Warning: {warning['path']}: {warning['message']} [{warning['code']}]\n  {warning['fix']}")
+        complain(warning, label="Warning")
 
 
 def _count(number: int, noun: str, plural: str = "s") -> str:

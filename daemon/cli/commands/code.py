@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from daemon.cli.commands.entries import heading
-from daemon.cli.frame import CODE, FIND, DryRun, ProjectOption, Reply, call, command, group, where
+from daemon.cli.frame import CODE, FIND, ContextFiles, DryRun, ProjectOption, Reply, call, command, group, where
 from daemon.cli.output import emit, note, say, table
 
 app = typer.Typer()
@@ -154,7 +154,7 @@ def _print_answer(reply: Reply) -> None:
 def ask(
     question: Annotated[list[str], typer.Argument(help="Any text.")],
     max_tokens: Annotated[int | None, typer.Option(min=100, help="The budget, at four bytes a token.")] = None,
-    context_file: Annotated[list[str] | None, typer.Option(help="Favour entries about this file.")] = None,
+    context_file: ContextFiles = None,
     project: ProjectOption = None,
 ) -> None:
     """Answer from memories, bug sessions and the code, with the source of every passage."""

@@ -3,7 +3,7 @@
 import typer
 
 from daemon.cli.frame import CURATE, DryRun, ProjectOption, Reply, call, command, where
-from daemon.cli.output import emit, note, say
+from daemon.cli.output import complain, emit, note, say
 
 app = typer.Typer()
 
@@ -20,7 +20,7 @@ def _print_compacted(reply: Reply) -> None:
         if file["tangled"]:
             note(f"{file['path']}: {file['tangled']} must stay, for a private block or an open code fence")
         if error := file["error"]:
-            note(f"Error: {error['path'] or file['path']}: {error['message']} [{error['code']}]\n{error['fix']}")
+            complain(error, about=file["path"])
     say(f"Examined {len(reply['files'])} file(s); {reply['moved']} archival entries {verb}.")
 
 

@@ -1,17 +1,14 @@
 """search, list and show."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from daemon.cli.frame import FIND, EntryId, ProjectOption, Reply, call, command, where
+from daemon.cli.frame import FIND, ContextFiles, EntryId, ProjectOption, Reply, ScopeOption, call, command, where
 from daemon.cli.output import emit, note, say, table
 
 app = typer.Typer()
 
-ScopeOption = Annotated[
-    Literal["project", "global", "all"], typer.Option(help="This project, the global echoes, or both.")
-]
 TierOption = Annotated[str | None, typer.Option(help="etched, notes, inscribed, observations or traced.")]
 RoleOption = Annotated[str | None, typer.Option(help="Only entries of this role.")]
 SinceOption = Annotated[str | None, typer.Option(metavar="DATE", help="Only entries of this day or later.")]
@@ -63,7 +60,7 @@ def search(
     until: UntilOption = None,
     tier: TierOption = None,
     role: RoleOption = None,
-    context_file: Annotated[list[str] | None, typer.Option(help="Favour entries about this file.")] = None,
+    context_file: ContextFiles = None,
     no_record: Annotated[bool, typer.Option("--no-record", help="Do not count this as a use.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Show the parts of each score.")] = False,
     project: ProjectOption = None,

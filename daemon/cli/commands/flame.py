@@ -1,15 +1,13 @@
 """flame declare, outcome, score, stats and protocol."""
 
 import sys
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from daemon.cli.frame import AGENTS, ProjectOption, Reply, call, command, group, where
+from daemon.cli.frame import AGENTS, ProjectOption, Reply, call, command, group, read_stdin, where
 from daemon.cli.output import emit, say, table
 from echokeep.errors import usage_error
-from echokeep.files import decode
 
 app = typer.Typer()
 flame_commands = group(app, "flame", AGENTS, "Inner Flame: assumptions before a task, a scored self-review after it.")
@@ -17,8 +15,6 @@ flame_commands = group(app, "flame", AGENTS, "Inner Flame: assumptions before a 
 Team = Annotated[str, typer.Option("--team", envvar="ECHOKEEP_TEAM", help="The team's name.")]
 _TASK = typer.Option("--task", metavar="ID", envvar="ECHOKEEP_TASK", help="The task's id.")
 RoleOption = Annotated[str | None, typer.Option(help="worker, fixer, reviewer, researcher, forger or aggregator.")]
-# More than the operation takes, so that it is the one to refuse.
-_MAX_STDIN_BYTES = 2**20
 _FIGURES = ("scores", "tasks", "ok", "mean", "passed", "partial", "failed")
 
 
@@ -35,8 +31,7 @@ def declare(team: Team, task: Annotated[str, _TASK], project: ProjectOption = No
     """Declare a task's assumptions, as a YAML list on stdin, so that it may write."""
     if sys.stdin.isatty():
         raise usage_error("the assumptions come on stdin", fix="Pipe in a YAML list; see `echokeep flame protocol`.")
-    data = sys.stdin.buffer.read(_MAX_STDIN_BYTES)
-    text = decode(data, Path("stdin"))
+    text = read_stdin()
     emit(call("flame.declare", project=where(project), team=team, task=task, assumptions=text), _print_declared)
 
 
@@ -107,7 +102,9 @@ def _print_stats(reply: Reply) -> None:
 def stats(
     team: Annotated[str | None, typer.Option(help="Only this team.")] = None,
     since: Annotated[str | None, typer.Option(metavar="DATE", help="Only from this day on.")] = None,
-    by: Annotated[Literal["day", "week", "month"], typer.Option(help="The length of a period.")] = "day",
+    by: Annotated[
+        Literal["day", "week", "month"], typer.Option(case_sensitive=False, help="The length of a period.")
+    ] = "day",
     project: ProjectOption = None,
 ) -> None:
     """Show the project's scores and outcomes by team, and its scores over time."""

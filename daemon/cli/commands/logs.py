@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from daemon.cli.frame import OPERATE, Reply, command, where
+from daemon.cli.frame import OPERATE, OnlyProject, Reply, command, where
 from daemon.cli.output import emit, note, printable
 from daemon.log_reader import Event, LogReader, Wanted
 from echokeep.checkouts import enclosing_root, main_checkout
@@ -65,7 +65,7 @@ def logs(
         list[str] | None,
         typer.Option(metavar="NAME", help="Only this event: `job.failed`, `job` or `*.failed`. Can be repeated."),
     ] = None,
-    project: Annotated[str | None, typer.Option(metavar="PATH", help="Only this project; by default all.")] = None,
+    project: OnlyProject = None,
 ) -> None:
     """Show the newest events of the log, oldest first."""
     log = Home.from_environment().log

@@ -55,7 +55,10 @@ def list_projects() -> None:
 
 @command(project_commands, "hooks")
 def hooks(
-    switch: Annotated[Literal["on", "off"], typer.Argument(metavar="on|off")], project: ProjectOption = None
+    switch: Annotated[
+        Literal["on", "off"], typer.Argument(metavar="on|off", case_sensitive=False, help="Whether hooks answer there.")
+    ],
+    project: ProjectOption = None,
 ) -> None:
     """Switch agent hooks on or off for a project."""
     emit(call("project.hooks", project=where(project), enabled=switch == "on"), print_projects)

@@ -1,14 +1,11 @@
 """save and context."""
 
-import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from daemon.cli.frame import FIND, ProjectOption, Reply, call, command, is_interactive, where
+from daemon.cli.frame import FIND, ContextFiles, ProjectOption, Reply, call, command, is_interactive, read_stdin, where
 from daemon.cli.output import emit, say
-from echokeep.files import decode
 
 app = typer.Typer()
 
@@ -43,7 +40,7 @@ def save(
     reply = call(
         "save",
         project=where(project),
-        content=decode(sys.stdin.buffer.read(), Path("stdin")) if text == "-" else text,
+        content=read_stdin() if text == "-" else text,
         title=title,
         role=role,
         tier=tier,
@@ -63,7 +60,7 @@ def save(
 def context(
     query: Annotated[list[str] | None, typer.Argument(help="By default, what matters most.")] = None,
     max_tokens: Annotated[int | None, typer.Option(min=1, help="The budget.")] = None,
-    context_file: Annotated[list[str] | None, typer.Option(help="Favour entries about this file.")] = None,
+    context_file: ContextFiles = None,
     project: ProjectOption = None,
 ) -> None:
     """Print memories as a block for an agent's prompt, within a token budget."""

@@ -11,7 +11,9 @@ from echokeep.home import Home
 app = typer.Typer()
 service_commands = group(app, "service", RUN, "Run the daemon from login on, under systemd or launchd.")
 
-PlatformOption = Annotated[Literal["systemd", "launchd"] | None, typer.Option(help="By default this machine's.")]
+PlatformOption = Annotated[
+    Literal["systemd", "launchd"] | None, typer.Option(case_sensitive=False, help="By default this machine's.")
+]
 
 
 @command(service_commands, "install")

@@ -18,7 +18,7 @@ from daemon.cli.frame import (
     require_confirmation,
     where,
 )
-from daemon.cli.output import emit, note, printable, say, table
+from daemon.cli.output import complain, emit, printable, say, table
 from echokeep.home import Home
 
 app = typer.Typer()
@@ -31,8 +31,9 @@ def _print_setup(reply: Reply) -> None:
         say(f"{reply['project']} would be registered.")
     rows = ((step["target"], step["what"], step["result"], step["path"]) for step in reply["steps"])
     table(("For", "What", "Would be" if reply["dry_run"] else "Result", "File"), rows, empty="Nothing to configure.")
-    for error in filter(None, (step["error"] for step in reply["steps"])):
-        note(f"{error['path'] or 'The service'}: {error['message']} [{error['code']}]\n{error['fix']}")
+    for step in reply["steps"]:
+        if error := step["error"]:
+            complain(error, about="the service", label="Skipped" if step["result"] == "skipped" else "Error")
     for line in reply["advice"]:
         say(line)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from daemon.cli.frame import SHARE, ProjectOption, Reply, call, command, group, where
-from daemon.cli.output import emit, note, say, table
+from daemon.cli.output import complain, emit, note, say, table
 
 app = typer.Typer()
 team = group(app, "team", SHARE, "Share projects' memory through a Postgres server.")
@@ -27,7 +27,7 @@ def print_projects(reply: Reply) -> None:
     )
     for project in reply["projects"]:
         if error := project["error"]:
-            note(f"{project['name']}: {error['message']} [{error['code']}]\n{error['fix']}")
+            complain(error, about=project["name"])
         if project["dead"]:
             note(f"{project['name']}: the server keeps refusing some changes; see `echokeep doctor`.")
 

@@ -95,7 +95,10 @@ def forget(entry_id: EntryId, yes: Yes = False, project: ProjectOption = None) -
 @command(app, "link", CURATE)
 def link(
     source: EntryId,
-    kind: Literal["supersedes", "related", "supports", "elaborates", "contradicts"],
+    kind: Annotated[
+        Literal["supersedes", "related", "supports", "elaborates", "contradicts"],
+        typer.Argument(case_sensitive=False, help="What the first does to the second."),
+    ],
     target: EntryId,
     remove: Annotated[bool, typer.Option("--remove", help="Take the link away.")] = False,
     project: ProjectOption = None,

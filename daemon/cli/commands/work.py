@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from daemon.cli.commands.status import print_jobs, print_status
-from daemon.cli.frame import CURATE, OPERATE, RUN, DryRun, Reply, call, command, group, where
+from daemon.cli.frame import CURATE, OPERATE, RUN, DryRun, OnlyProject, Reply, call, command, group, where
 from daemon.cli.output import emit, progress_bar, say, table
 from echokeep.home import Home
 
@@ -61,7 +61,7 @@ def _print_collected(reply: Reply) -> None:
 @command(app, "gc", CURATE)
 def collect(
     dry_run: DryRun = False,
-    project: Annotated[str | None, typer.Option(metavar="PATH", help="Only this project; by default all.")] = None,
+    project: OnlyProject = None,
 ) -> None:
     """Age the memory now: decay, then graduation. Nothing is deleted."""
     emit(call("gc", only=project and where(project), dry_run=dry_run), _print_collected)

@@ -1,0 +1,50 @@
+import re
+
+import pytest
+import typer.main
+
+from daemon.cli.frame import PANELS
+from daemon.cli.main import build
+from daemon.protocol import MAX_REQUEST_BYTES
+
+
+def leaves(command, name=""):
+    for word, child in getattr(command, "commands", {}).items():
+        yield from leaves(child, f"{name} {word}".strip())
+    if not hasattr(command, "commands"):
+        yield name, command
+
+
+COMMANDS = dict(leaves(typer.main.get_command(build())))
+PARAMETERS = {f"{name} {p.opts[0]}": p for name, command in COMMANDS.items() for p in command.params}
+
+
+def test_every_command_takes_json_and_explains_itself():
+    assert [name for name, command in COMMANDS.items() if f"{name} --json" not in PARAMETERS or not command.help] == []
+    assert [name for name, parameter in PARAMETERS.items() if not parameter.help] == []
+
+
+def test_choices_are_taken_in_any_letter_case():
+    choices = {name: p.type for name, p in PARAMETERS.items() if hasattr(p.type, "choices")}
+    assert len(choices) > 10
+    assert [name for name, choice in choices.items() if choice.case_sensitive] == []
+
+
+@pytest.mark.parametrize("flag", ["--project", "--yes", "--dry-run", "--limit", "--all", "--since", "--context-file"])
+def test_a_flag_has_one_form_wherever_it_stands(flag):
+    same = [p for p in PARAMETERS.values() if p.opts[0] == flag]
+    assert len(same) > 1
+    assert len({(tuple(p.opts), p.is_flag, p.multiple, p.metavar, type(p.type)) for p in same}) == 1
+
+
+def test_help_is_grouped_by_task_and_starts_with_setup(sandbox):
+    shown = sandbox.run("--help").stdout
+    assert re.findall(r"╭─ (.+?) ─", shown) == ["Options", *PANELS]
+    assert re.search(rf"{PANELS[0]} ─+╮\n│ setup ", shown)
+
+
+@pytest.mark.parametrize("command", [["save"], ["flame", "declare", "--team", "rune-1", "--task", "t"]])
+def test_stdin_past_the_limit_is_refused_before_the_store_is_opened(sandbox, command):
+    reply = sandbox.json(*command, stdin="é" * MAX_REQUEST_BYTES, code=1)
+    assert reply["error"]["code"] == "REQUEST_TOO_LARGE"
+    assert not sandbox.home.store.exists()
