@@ -89,4 +89,5 @@ def open_app(home: Home, *, to_stderr: bool) -> Iterator[App]:
         yield app
     finally:
         app.embedder.unload()
+        app.read_ahead.drop()
         app.store.close()

@@ -14,6 +14,7 @@ from echokeep.store.db import Store
 from echokeep.store.migrate import open_store, revision_of, revisions
 
 _GLIBC = libc if hasattr(libc := ctypes.CDLL(None), "malloc_trim") else None
+_clear_caches = getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache  # renamed in Python 3.13
 _M_ARENA_MAX = -8
 _BURST_SECONDS = 0.25
 
@@ -61,6 +62,8 @@ class Trimmer:
         used = time.process_time()
         if used - self._at_tick < _BURST_SECONDS <= used - self._at_trim:
             self._store.shrink()
+            # One name that this cache has kept holds a whole MiB of freed objects in memory.
+            _clear_caches()
             gc.collect()
             # glibc keeps what has been freed unless it is asked.
             if _GLIBC:

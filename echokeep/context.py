@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from functools import cached_property
 
+from echokeep.echoes.read_ahead import ReadAhead
 from echokeep.embeddings.client import Embedder
 from echokeep.home import Home
 from echokeep.settings import Settings
@@ -34,6 +35,10 @@ class Context:
     @cached_property
     def embedder(self) -> Embedder:
         return Embedder(self.home, lambda: self.settings.embeddings)
+
+    @cached_property
+    def read_ahead(self) -> ReadAhead:
+        return ReadAhead()
 
     def today(self) -> date:
         return self.clock().date()

@@ -30,7 +30,8 @@ def parse_date(text: str) -> str | None:
     """
     if len(text) == len("YYYY-MM-DD") and text[4] == text[7] == "-":
         try:
-            return date.fromisoformat(text).isoformat()
+            date.fromisoformat(text)
+            return text
         except ValueError:
             pass
     if len(text) > 80:

@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from echokeep.context import Context
-from echokeep.echoes.indexing import KIND, Bookmark, is_watched, snapshot
-from echokeep.store import files
+from echokeep.echoes.indexing import KIND, is_watched, read_ahead, snapshot
+from echokeep.echoes.parsing import Bookmark
+from echokeep.echoes.read_ahead import WORTHWHILE_ENTRIES
+from echokeep.store import files, projects, queue
 from echokeep.store.db import Db
 from echokeep.store.projects import Project
 from echokeep.store.queue import Observation
@@ -16,6 +18,10 @@ def prepare(ctx: Context, project: Project | None, observation: Observation) -> 
         memo = files.memo(db, observation.hint)
     path = Path(observation.path)
     current = snapshot(ctx, project, path, memo and Bookmark(*memo))
+    if len(current.proposals) >= WORTHWHILE_ENTRIES:
+        with ctx.store.read() as db:
+            if upcoming := queue.next_unread(db, KIND):
+                read_ahead(ctx, projects.by_id(db, upcoming.project_id), Path(upcoming.path))
 
     def commit(db: Db) -> Outcome:
         done = current.store(ctx, db, settled=observation.settled)

@@ -63,7 +63,9 @@ _NOT_A_VALUE = re.compile(
 )
 _PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[-_/ ][^\W\d_]+)*[.:!?)*]*")
 # Most hints start a token, so they are looked for in long words only, which are a small part of any text.
-_SHORTEST_TOKEN = 15
+# Those are found in a copy with `x` for every other character than a space, which is four times as fast as splitting.
+_MASK = bytes(32 if chr(byte).isspace() else ord("x") for byte in range(256))
+_LONG_WORD = re.compile(b"x" * 15 + b"x*")
 _LOOSE_HINTS = (*_KEY_WORDS, "private key", "://", "bearer ", "basic ")
 _TOKEN_HINTS = tuple(hint for hint in _PATTERNS if hint not in _LOOSE_HINTS)
 
@@ -87,7 +89,8 @@ def secret_spans(text: str) -> list[tuple[int, int]]:
     """Where the secrets are, in order and without overlaps."""
     lowered = text.lower()
     hints = [hint for hint in _LOOSE_HINTS if hint in lowered]
-    if long_words := " ".join([word for word in lowered.split() if len(word) >= _SHORTEST_TOKEN]):
+    masked = lowered.encode("ascii", "replace").translate(_MASK)
+    if long_words := " ".join([lowered[word.start() : word.end()] for word in _LONG_WORD.finditer(masked)]):
         hints += [hint for hint in _TOKEN_HINTS if hint in long_words]
     if not hints:
         return []

@@ -24,7 +24,7 @@ Parameters = Sequence[object] | Mapping[str, object]
 EACH = "(SELECT value FROM json_each(?))"
 _BUSY_SECONDS = 5
 _IDLE_READERS = 3
-_ROWS_AT_ONCE = 100
+_ROWS_AT_ONCE = 200
 
 
 def each(values: Iterable[object]) -> str:

@@ -181,6 +181,17 @@ def backlog(db: Db, project_ids: Iterable[int]) -> int:
     return sum(project_id in wanted for project_id in waiting)
 
 
+def next_unread(db: Db, kind: str) -> Hint | None:
+    """The first in line of the files that have never been handled."""
+    rows = db.rows(
+        "SELECT kind, path, project_id FROM observations o WHERE state = 'pending' AND kind = ?"
+        " AND NOT EXISTS (SELECT 1 FROM files f WHERE f.kind = o.kind AND f.path = o.path)"
+        " ORDER BY not_before, id LIMIT 1",
+        (kind,),
+    )
+    return Hint(*rows[0]) if rows else None
+
+
 def next_due(db: Db) -> float | None:
     due: float | None = db.value(
         "SELECT min(not_before) FROM observations WHERE state = 'pending'"

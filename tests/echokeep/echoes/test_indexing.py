@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from echokeep.echoes import indexing
+from echokeep.echoes import parsing
 from echokeep.echoes.reader import read_echoes
 from tests.support import append, echoes, entry, write
 
@@ -21,7 +21,7 @@ def test_an_append_reads_only_the_tail(call, project, monkeypatch):
     file = write(echoes(project), "".join(entry(f"Old {n}") for n in range(50)))
     listed(call, project)
     seen = []
-    monkeypatch.setattr(indexing, "read_echoes", lambda text, **more: seen.append(text) or read_echoes(text, **more))
+    monkeypatch.setattr(parsing, "read_echoes", lambda text, **more: seen.append(text) or read_echoes(text, **more))
     append(file, entry("New"))
     assert [(e["title"], e["line"]) for e in listed(call, project)[-2:]] == [("Old 49", 295), ("New", 301)]
     assert seen == [entry("Old 49") + entry("New")]
