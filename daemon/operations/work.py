@@ -56,9 +56,10 @@ def list_jobs(app: App) -> Jobs:
 
 @operation("job.run")
 def run_job(app: App, *, name: str, dry_run: bool = False) -> dict[str, object]:
-    if name not in jobs():
+    job = {known.replace("_", "-"): job for known, job in jobs().items()}.get(name.lower().replace("_", "-"))
+    if not job:
         raise usage_error(f"there is no job called {name!r}", fix=f"Choose one of: {', '.join(jobs())}.")
-    return {"job": name, "dry_run": dry_run} | app.runner.run(jobs()[name], dry_run=dry_run)
+    return {"job": job.name, "dry_run": dry_run} | app.runner.run(job, dry_run=dry_run)
 
 
 @dataclass

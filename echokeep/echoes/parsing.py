@@ -12,6 +12,7 @@ from echokeep.memory.model import Draft, Proposal
 from echokeep.memory.propose import propose
 from echokeep.memory.redaction import secret_spans
 
+_COLOURED_HEADER = re.compile(r"^(?:\x1b\[[\d;]*+m)++(?:## |### \[)", re.MULTILINE)
 _UNDECODABLE = re.compile("[\udc80-\udcff]")
 
 
@@ -61,6 +62,9 @@ def parse(data: bytes, terms: Terms, last: Bookmark | None) -> Parsed:
         raw = unix_newlines(str(view[offset:], "utf-8-sig", "surrogateescape"))
         lines = line_numbers(raw, (match.start() for match in _UNDECODABLE.finditer(raw)), first_line)
         problems += [Problem(line, "FILE_NOT_UTF8", "a byte that is not UTF-8 is indexed as �") for line in lines]
+    if "\x1b" in text:
+        lines = line_numbers(text, (match.start() for match in _COLOURED_HEADER.finditer(text)), first_line)
+        problems += [Problem(line, "ENTRY_UNCLEAR", "colour codes before `##` hide this header") for line in lines]
 
     resume = _resume_point(data, offset, first_line, reading.resume_line)
     bookmark = Bookmark(len(data), digest.hexdigest(), *resume, sorted(problems))

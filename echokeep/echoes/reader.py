@@ -15,6 +15,7 @@ from echokeep.memory.private import TAG, closed_blocks, first_opening
 _HIDDEN_LINE = "\0"
 _RULES = ("\n---", "\n***", "\n___")
 _NOTHING = ("", "none", "n/a", "null", "-", "—", "nothing")
+_DATE_INSIDE = re.compile(r"\(\d{4}-\d\d-\d\d\)")
 _CONFIDENCE = re.compile(r"[\s`*]*(?:(\d*[.,]?\d+)\s*(%?)|([A-Za-z]+))")
 
 
@@ -156,6 +157,8 @@ def _entry(header: Header, body: str, role: str, line: int, problems: list[Probl
     if header.dated_subheading and (label := title.partition(":")[0].lower()) in syntax.CATEGORIES:
         draft.category = label
     _apply_metadata(draft, metadata, problems)
+    if not (dated or draft.date) and _DATE_INSIDE.search(title):
+        problems.append(Problem(line, "ENTRY_UNCLEAR", "text follows the date, which counts only at the header's end"))
     return draft
 
 

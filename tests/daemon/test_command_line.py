@@ -48,3 +48,8 @@ def test_stdin_past_the_limit_is_refused_before_the_store_is_opened(sandbox, com
     reply = sandbox.json(*command, stdin="é" * MAX_REQUEST_BYTES, code=1)
     assert reply["error"]["code"] == "REQUEST_TOO_LARGE"
     assert not sandbox.home.store.exists()
+
+
+@pytest.mark.parametrize(("given", "job"), [("team-sync", "team_sync"), ("Mirror_Sync", "mirror-sync")])
+def test_a_jobs_name_may_have_either_dash(call, given, job):
+    assert call("job.run", name=given, dry_run=True)["job"] == job
