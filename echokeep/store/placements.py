@@ -31,12 +31,6 @@ def drop_if_empty(db: Db, place: int) -> None:
     )
 
 
-def paths(db: Db, project_id: int, prefix: str = "") -> list[str]:
-    """The project's places that hold entries and whose name starts with `prefix`."""
-    query = "SELECT path FROM places WHERE project_id = ?1 AND substr(path, 1, length(?2)) = ?2 ORDER BY path"
-    return db.column(query, (project_id, prefix))
-
-
 def paths_of(db: Db, pks: Iterable[int]) -> list[str]:
     return db.column(
         f"SELECT DISTINCT f.path FROM placements p JOIN places f ON f.id = p.place WHERE p.entry IN {EACH}",
