@@ -71,7 +71,7 @@ def main(path: str, limit: str, role: str, doc_pack: str, entry_bytes: str) -> N
     signal.alarm(_LIFE_SECONDS)  # nobody may come for the answer
     data = read_bytes(Path(path), limit=int(limit)) or b""
     proposals, *rest = parse(data, Terms(role, bool(doc_pack), int(entry_bytes)), None)
-    # Plain tuples load several times faster than objects.
+    # Plain tuples load faster than objects.
     fields = attrgetter(*(field.name for field in dataclasses.fields(Draft)))
     sys.stdout.buffer.write(pickle.dumps([[(fields(each.draft), each[1:]) for each in proposals], *rest]))
     sys.stdout.buffer.flush()

@@ -63,7 +63,7 @@ _NOT_A_VALUE = re.compile(
 )
 _PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[-_/ ][^\W\d_]+)*[.:!?)*]*")
 # Most hints start a token, so they are looked for in long words only, which are a small part of any text.
-# Those are found in a copy with `x` for every other character than a space, which is four times as fast as splitting.
+# They are found in a copy with `x` for all but the spaces, which is twice as fast as splitting.
 _MASK = bytes(32 if chr(byte).isspace() else ord("x") for byte in range(256))
 _LONG_WORD = re.compile(b"x" * 15 + b"x*")
 _LOOSE_HINTS = (*_KEY_WORDS, "private key", "://", "bearer ", "basic ")
