@@ -17,6 +17,8 @@ _GLIBC = libc if hasattr(libc := ctypes.CDLL(None), "malloc_trim") else None
 _clear_caches = getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache  # renamed in Python 3.13
 _M_ARENA_MAX = -8
 _BURST_SECONDS = 0.25
+# Light work is trimmed after this much in all. A trim costs more than a minute of idling.
+_LIGHT_SECONDS = 2
 
 
 def migrate_apart(home: Home) -> None:
@@ -57,10 +59,14 @@ class Trimmer:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._at_tick = self._at_trim = 0.0
+        self._owed = False
 
     def tick(self) -> None:
         used = time.process_time()
-        if used - self._at_tick < _BURST_SECONDS <= used - self._at_trim:
+        if used - self._at_tick >= _BURST_SECONDS:
+            self._owed = True
+        elif self._owed or used - self._at_trim >= _LIGHT_SECONDS:
+            self._owed = False
             self._store.shrink()
             # One name that this cache has kept holds a whole MiB of freed objects in memory.
             _clear_caches()

@@ -106,7 +106,7 @@ class Daemon:
         # Made before any thread runs: two threads that both came first would each get their own locks.
         self._runner = app.runner
         self._was_stuck = False
-        self._in_hand: queue.Observation | None = None  # the latest claim that a health check saw
+        self._in_hand: queue.Observation | None = None  # the latest claim that a health check saw the worker linger on
         self._watcher, scheduler, self._server = Watcher(app), Scheduler(app), Server(app)
         loops: dict[str, Loop] = {
             "watcher": self._watcher.run,
@@ -164,8 +164,9 @@ class Daemon:
         ]
 
     def _check_health(self) -> None:
-        with suppress(Exception), self._app.store.read() as db:  # a store that fails is the worker's to report
-            self._in_hand = next(iter(queue.observations(db, "claimed")), self._in_hand)
+        if self._threads["worker"].is_stuck(min(_GRACE_SECONDS, self._app.settings.queue.lease_seconds) / 4):
+            with suppress(Exception), self._app.store.read() as db:  # a store that fails is the worker's to report
+                self._in_hand = next(iter(queue.observations(db, "claimed")), self._in_hand)
         threads, jobs = self._stuck_threads(), self._runner.running_for(_JOB_SECONDS)
         # Twice in a row: just after Ctrl-Z and `fg`, every thread looks stuck.
         if (threads or jobs) and self._was_stuck:

@@ -57,12 +57,13 @@ def walk(targets: list[Target], project_id: int, enter: Callable[[str, set[Step]
     """`enter` is called before a folder is listed, so that a watch set there misses nothing."""
     roots: defaultdict[str, set[Step]] = defaultdict(set)
     for target in targets:
+        root, missing = str(target.root), tuple[str, ...]()
+        # A root that is not there yet is awaited from the nearest folder that is.
+        while not os.path.isdir(root):
+            root, name = os.path.split(root)
+            missing = ("/" + name, *missing)
         for pattern in target.patterns:
-            root, parts = target.root, tuple(pattern.split("/"))
-            # A root that is not there yet is awaited from the nearest folder that is.
-            while not os.path.isdir(root):
-                root, parts = root.parent, ("/" + root.name, *parts)
-            roots[str(root)].update(_steps(parts, target.kind))
+            roots[root].update(_steps((*missing, *pattern.split("/")), target.kind))
     found = Walk()
     waiting = list(roots.items())
     while waiting:

@@ -38,7 +38,7 @@ def head_stamp(root: Path) -> str | None:
     """A value that changes whenever HEAD moves, found without starting git. None outside a repository."""
     # Plain strings and descriptors: an idle daemon does this for every project.
     folder = str(root)
-    while not os.path.exists(own := f"{folder}/.git"):
+    while not os.access(own := f"{folder}/.git", os.F_OK):
         if folder == (folder := os.path.dirname(folder)):
             return None
     shared = own
