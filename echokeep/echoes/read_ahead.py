@@ -55,9 +55,10 @@ class ReadAhead:
                 if not child.returncode and its_terms == terms:
                     rows, private, from_line, bookmark = pickle.loads(answer)
                     if bookmark.sha256 == sha256(data).hexdigest():
-                        return Parsed(
-                            [Proposal(Draft(*row), *keys) for row, keys in rows], private, from_line, bookmark
-                        )
+                        # In place, so that each row's memory serves the next proposal.
+                        for index, (fields, keys) in enumerate(rows):
+                            rows[index] = Proposal(Draft(*fields), *keys)
+                        return Parsed(rows, private, from_line, bookmark)
         return None
 
     def drop(self) -> None:
