@@ -48,18 +48,23 @@ class ReadAhead:
 
     def take(self, data: bytes, terms: Terms) -> Parsed | None:
         """The whole file parsed, if that is what the process did with exactly these bytes and terms."""
-        with suppress(IndexError):
-            if self._running[0][1:] == (len(data), terms):
-                child, _, its_terms = self._running.pop()
-                answer = child.communicate()[0]
-                if not child.returncode and its_terms == terms:
-                    rows, private, from_line, bookmark = pickle.loads(answer)
-                    if bookmark.sha256 == sha256(data).hexdigest():
-                        # In place, so that each row's memory serves the next proposal.
-                        for index, (fields, keys) in enumerate(rows):
-                            rows[index] = Proposal(Draft(*fields), *keys)
-                        return Parsed(rows, private, from_line, bookmark)
-        return None
+        try:
+            if self._running[0][1:] != (len(data), terms):
+                return None
+            child, _, its_terms = self._running.pop()
+        except IndexError:
+            return None
+        answer = child.communicate()[0]
+        # The terms again: another thread may have started another file in between.
+        if child.returncode or its_terms != terms:
+            return None
+        rows, private, from_line, bookmark = pickle.loads(answer)
+        if bookmark.sha256 != sha256(data).hexdigest():
+            return None
+        # In place, so that each row's memory serves the next proposal.
+        for index, (fields, keys) in enumerate(rows):
+            rows[index] = Proposal(Draft(*fields), *keys)
+        return Parsed(rows, private, from_line, bookmark)
 
     def drop(self) -> None:
         with suppress(IndexError):
