@@ -41,6 +41,12 @@ def migrate_apart(home: Home) -> None:
     os._exit(0)
 
 
+def keep_one_heap() -> None:
+    """Call before the first thread, or that gets a second heap, whose top `malloc_trim` cannot give back."""
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+
+
 def tune_interpreter() -> None:
     # Each SQLite call gives up the GIL; by default a busy sweep would then keep it for 5 ms.
     sys.setswitchinterval(0.0005)
@@ -48,9 +54,6 @@ def tune_interpreter() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000)
-    # Otherwise each thread gets a heap of its own, whose top `malloc_trim` cannot give back.
-    if _GLIBC:
-        _GLIBC.mallopt(_M_ARENA_MAX, 1)
 
 
 class Trimmer:

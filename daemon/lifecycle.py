@@ -12,7 +12,7 @@ import structlog
 from daemon.app import App, open_app
 from daemon.dispatch import dispatch, operations
 from daemon.embedding import run_embedding
-from daemon.footprint import Trimmer, migrate_apart, tune_interpreter
+from daemon.footprint import Trimmer, keep_one_heap, migrate_apart, tune_interpreter
 from daemon.logs import configure_logs
 from daemon.notify import Notifier
 from daemon.protocol import Progress, connect, exchange
@@ -79,6 +79,7 @@ def run_once(home: Home, paths: list[str], progress: Progress | None) -> dict[st
 
 
 def run_daemon(home: Home, paths: list[str]) -> None:
+    keep_one_heap()
     migrate_apart(home)
     signals, notifier = Signals(), Notifier()
     with suppress(_StopAsked), sole_daemon(home, lambda: signals.stop_asked):
