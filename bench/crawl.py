@@ -3,7 +3,6 @@
 import argparse
 import json
 import random
-import subprocess
 import sys
 import threading
 import time
@@ -64,12 +63,6 @@ def _write_sources(project: Path, files: int) -> None:
     (project / "app" / "lib.rs").write_text("")
 
 
-def _commit(bench: Bench, project: Path) -> None:
-    who = ("-c", "user.name=tester", "-c", "user.email=tester@example.invalid", "-c", "gc.auto=0")
-    for arguments in (("init", "-q"), ("add", "app"), ("commit", "-q", "-m", "change")):
-        subprocess.run(["git", *who, "-C", project, *arguments], check=True, env=bench.env, capture_output=True)
-
-
 def _seconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
@@ -79,7 +72,7 @@ def _seconds(work: Callable[[], object]) -> float:
 def _crawling(bench: Bench, files: int) -> dict[str, float]:
     project, corpus, numbers = bench.root / "project", Corpus(), count(1000)
     _write_sources(project, files)
-    _commit(bench, project)
+    bench.commit(project, "app")
     [memory] = corpus.write(project, 100)
     bench.start(project)
 
@@ -107,11 +100,11 @@ def _crawling(bench: Bench, files: int) -> dict[str, float]:
     for number in range(3):
         with _path(project, 0).open("a") as file:
             file.write(f"def added_{number}(): ...\n")
-        _commit(bench, project)
+        bench.commit(project, "app")
         refreshes.append(_seconds(crawl))
         bench.ask("code.callers", project=project, symbol=f"added_{number}")
     _path(project, 0).with_name("new.py").write_text("")
-    _commit(bench, project)
+    bench.commit(project, "app")
     return {
         "crawl_s": took[0],
         "refresh_s": percentile(refreshes, 0.5),
@@ -127,7 +120,7 @@ def _staleness(bench: Bench, projects: int, entries: int) -> dict[str, float]:
     corpus, folders = Corpus(), [bench.root / f"project-{number}" for number in range(projects)]
     for folder in folders:
         _write_sources(folder, 4)
-        _commit(bench, folder)
+        bench.commit(folder, "app")
         memory = corpus.write(folder, 1)[0]
         cited = (corpus.entry(n, "See `f0_1` in app/p0/m0.py." * (n % 5 == 0)) for n in range(entries // projects))
         memory.write_text("".join(cited))

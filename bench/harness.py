@@ -72,6 +72,12 @@ class Bench:
             self.process = subprocess.Popen([*ECHOKEEP, "run", *projects], env=self.env, stderr=log)
         return wait_until(lambda: self.events("daemon.ready"), timeout=120)
 
+    def commit(self, project: Path, what: str) -> None:
+        """Make the project a repository if it is none, and commit one file or folder."""
+        who = ("-c", "user.name=tester", "-c", "user.email=tester@example.invalid", "-c", "gc.auto=0")
+        for arguments in (("init", "-q"), ("add", what), ("commit", "-q", "-m", "change")):
+            subprocess.run(["git", *who, "-C", project, *arguments], check=True, env=self.env, capture_output=True)
+
     def stop(self) -> None:
         if self.process:
             self.process.terminate()

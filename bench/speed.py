@@ -43,11 +43,16 @@ def milliseconds(action: Callable[[], object]) -> float:
     return (time.perf_counter() - started) * 1000
 
 
-def resident(bench: Bench) -> float:
-    """MiB, of the daemon and the model's process."""
+def family(bench: Bench) -> list[psutil.Process]:
+    """The daemon, and then its children."""
     assert bench.process
     daemon = psutil.Process(bench.process.pid)
-    return float(sum(process.memory_info().rss for process in (daemon, *daemon.children())) / MIB)
+    return [daemon, *daemon.children()]
+
+
+def resident(bench: Bench) -> float:
+    """MiB, of the daemon and the model's process."""
+    return float(sum(process.memory_info().rss for process in family(bench)) / MIB)
 
 
 @contextmanager
@@ -173,23 +178,39 @@ def embedding_again(report: Report) -> None:
         report(f"memory: {sizes[0]:.0f} after the first time, and after the third", sizes[-1], "MiB", sizes[0] + 10)
 
 
-def idle(report: Report, seconds: float) -> None:
+def cpu_seconds(bench: Bench) -> float:
+    """Of the daemon and its children, running or ended."""
+    return float(sum(sum(process.cpu_times()[:4]) for process in family(bench)))
+
+
+def idle(report: Report, seconds: float, *, model: bool) -> None:
     with throwaway() as bench:
         corpus, projects = Corpus(), [bench.root / f"project-{number}" for number in range(200)]
         for project in projects:
-            corpus.write(project, 30, per_file=10)
+            # One entry cites committed code, so that the stale check has to follow every repository.
+            with corpus.write(project, 30, per_file=10)[0].open("a") as end:
+                end.write(corpus.entry(30, "`notes.txt`"))
+            (project / "notes.txt").write_text(corpus.phrase(20))
+            bench.commit(project, "notes.txt")
+        bench.configure(embeddings={"enabled": model})
         bench.start()
         bench.ask("run.once", paths=projects)
         bench.stop()
         report("restart until ready", bench.start(), "s", 2)
-        assert bench.process
-        daemon = psutil.Process(bench.process.pid)
+        if model:
+            wait_until(lambda: bench.ask("search", project=projects[0], query="notes")["mode"] == "hybrid", pause=0.5)
         time.sleep(10)
-        before = sum(daemon.cpu_times()[:4])
+        before = cpu_seconds(bench)
         time.sleep(seconds)
-        report(f"CPU over {seconds:.0f} s", (sum(daemon.cpu_times()[:4]) - before) / seconds * 100, "%", 0.1)
-        report("memory", resident(bench), "MiB", 90)
+        report(f"CPU over {seconds:.0f} s", (cpu_seconds(bench) - before) / seconds * 100, "%", 0.1)
+        daemon, *children = family(bench)
+        report("memory of the daemon", daemon.memory_info().rss / MIB, "MiB", 90)
+        if children:
+            report("  with the model's process", resident(bench), "MiB", 300)
         report("threads", daemon.num_threads(), "")
+        (projects[-1] / "notes.txt").unlink()
+        bench.commit(projects[-1], "notes.txt")
+        assert len(bench.ask("stale.list", project=projects[-1])["entries"]) == 1
 
 
 def main() -> int:
@@ -220,7 +241,7 @@ def main() -> int:
         soak(options.soak_events, report)
     if options.idle_seconds:
         print("idle with 200 projects")
-        idle(report, options.idle_seconds)
+        idle(report, options.idle_seconds, model=not options.keywords_only)
     return int(report.missed)
 
 

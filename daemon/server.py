@@ -13,6 +13,7 @@ from daemon.protocol import MAX_REQUEST_BYTES, address, encode
 from echokeep.errors import EchokeepError, usage_error
 
 _SILENT_CLIENT_SECONDS = 30
+_BEAT_SECONDS = 60
 
 
 class Server:
@@ -26,7 +27,7 @@ class Server:
             self._socket.bind(name)
         os.chmod(app.home.socket, 0o600)
         self._socket.listen(128)
-        self._socket.settimeout(10)
+        self._socket.settimeout(_BEAT_SECONDS)
 
     def run(self, beat: Callable[[], None]) -> None:
         while not self._app.stopping.is_set():

@@ -26,7 +26,8 @@ def pointer_line(file: str) -> str:
     except OSError:
         return ""
     try:
-        return os.fsdecode(os.read(fd, 4096)).strip()
+        # A crash can leave zeros, which no path may hold.
+        return os.fsdecode(os.read(fd, 4096).partition(b"\0")[0]).strip()
     except OSError:
         return ""
     finally:

@@ -3,16 +3,14 @@
 from echokeep.codegraph import staleness
 from echokeep.codegraph.rounds import each_project
 from echokeep.context import Context
-from echokeep.store import projects
 from jobs.kinds import Job
 
 
 def stale(ctx: Context, *, dry_run: bool) -> dict[str, object]:
     """Mark the entries whose cited code was deleted or changed, and clear those whose code is back."""
-    with ctx.store.read() as db:
-        registered = projects.registered(db)
+    due = staleness.due(ctx)
     tallies, failed = each_project(
-        ctx, "stale", registered, lambda project: staleness.check(ctx, project, dry_run=dry_run), dry_run=dry_run
+        ctx, "stale", due, lambda project: staleness.check(ctx, project, dry_run=dry_run), dry_run=dry_run
     )
     marked, cleared = sum(len(tally.marked) for tally in tallies), sum(len(tally.cleared) for tally in tallies)
     tied = sum(tally.tied for tally in tallies)

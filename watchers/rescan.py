@@ -44,9 +44,13 @@ def enqueue_changes(ctx: Context, project: Project | None, found: Walk) -> list[
         Finding("FILE_UNREADABLE", "error", folder, f"cannot be listed: {error.strerror}", "Make it readable.")
         for folder, error in found.unreadable.items()
     ]
+    owner = f"folders:{project_id}"
+    with ctx.store.read() as db:
+        if not hints and findings.of(db, owner) == set(unreadable):
+            return []
     with ctx.store.write(durable=False) as db:
         queue.enqueue(ctx.store, hints, due=ctx.clock().timestamp())
-        findings.replace(db, f"folders:{project_id}", unreadable, project_id=project_id)
+        findings.replace(db, owner, unreadable, project_id=project_id)
     return hints
 
 

@@ -47,6 +47,36 @@ def steps_into(steps: Iterable[Step], name: str) -> set[Step]:
     }
 
 
+@cache
+def _any_of(parts: frozenset[str]) -> Callable[[str], object]:
+    return re.compile("|".join(map(fnmatch.translate, parts)) or "(?!)", re.IGNORECASE).match
+
+
+def _candidates(folder: str, steps: set[Step]) -> list[os.DirEntry[str]]:
+    """The children that some step matches. Most match none, which one pattern shows for all steps at once."""
+    parts = {step.parts[0] for step in steps}
+    matches = _any_of(frozenset(part for part in parts if part[0] != "/"))
+    with os.scandir(folder) as listing:
+        return [child for child in listing if matches(child.name) or f"/{child.name}" in parts]
+
+
+def _starts(targets: list[Target]) -> dict[str, set[Step]]:
+    by_root: defaultdict[str, list[Target]] = defaultdict(list)
+    for target in targets:
+        by_root[str(target.root)].append(target)
+    starts: defaultdict[str, set[Step]] = defaultdict(set)
+    for root, its_targets in by_root.items():
+        folder, missing = root, tuple[str, ...]()
+        # A root that is not there yet is awaited from the nearest folder that is.
+        while not os.path.isdir(folder):
+            folder, name = os.path.split(folder)
+            missing = ("/" + name, *missing)
+        for target in its_targets:
+            for pattern in target.patterns:
+                starts[folder].update(_steps((*missing, *pattern.split("/")), target.kind))
+    return starts
+
+
 @dataclass
 class Walk:
     files: set[Hint] = field(default_factory=set)
@@ -55,23 +85,13 @@ class Walk:
 
 def walk(targets: list[Target], project_id: int, enter: Callable[[str, set[Step]], object] = lambda *_: None) -> Walk:
     """`enter` is called before a folder is listed, so that a watch set there misses nothing."""
-    roots: defaultdict[str, set[Step]] = defaultdict(set)
-    for target in targets:
-        root, missing = str(target.root), tuple[str, ...]()
-        # A root that is not there yet is awaited from the nearest folder that is.
-        while not os.path.isdir(root):
-            root, name = os.path.split(root)
-            missing = ("/" + name, *missing)
-        for pattern in target.patterns:
-            roots[root].update(_steps((*missing, *pattern.split("/")), target.kind))
     found = Walk()
-    waiting = list(roots.items())
+    waiting = list(_starts(targets).items())
     while waiting:
         folder, steps = waiting.pop()
         enter(folder, steps)
         try:
-            with os.scandir(folder) as listing:
-                children = list(listing)
+            children = _candidates(folder, steps)
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:

@@ -1,14 +1,13 @@
 """Parsing happens in a child process: its memory goes when it ends, and its crash costs one file."""
 
 import json
-import os
 import subprocess
-import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from echokeep.children import start_module
 from echokeep.codegraph.facts import Facts, Symbol
 from echokeep.errors import EchokeepError
 from echokeep.findings import Finding
@@ -48,15 +47,15 @@ class Parser:
             child.wait()
 
     def _start(self) -> subprocess.Popen[bytes]:
-        limits = (str(self._settings.file_bytes), str(self._settings.parse_seconds))
         with tempfile.TemporaryFile() as errors:
-            # -P and our own path: nothing in the project may stand in for a module.
-            self._child = child = subprocess.Popen(
-                [sys.executable, "-P", "-m", "echokeep.codegraph.process", self._root, *limits],
+            self._child = child = start_module(
+                "echokeep.codegraph.process",
+                self._root,
+                self._settings.file_bytes,
+                self._settings.parse_seconds,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=errors,
-                env=os.environ | {"PYTHONPATH": str(Path(__file__).resolve().parents[2])},
                 start_new_session=True,
             )
             assert child.stdout

@@ -34,7 +34,7 @@ def _required(root: Path, *arguments: str) -> list[str]:
     return _fields(output)
 
 
-def head_stamp(root: Path) -> str | None:
+def head_stamp(root: Path | str) -> str | None:
     """A value that changes whenever HEAD moves, found without starting git. None outside a repository."""
     # Plain strings and descriptors: an idle daemon does this for every project.
     folder = str(root)

@@ -16,7 +16,7 @@ from echokeep.codegraph.ties import Anchors
 from echokeep.codegraph.versions import Versions
 from echokeep.context import Context
 from echokeep.memory.propose import clean
-from echokeep.store import audit, citations
+from echokeep.store import audit, citations, projects
 from echokeep.store.citations import Checked, Citing, Tie
 from echokeep.store.db import Db
 from echokeep.store.projects import Project
@@ -67,13 +67,27 @@ def _opened(ctx: Context, project: Project) -> Iterator[_Code]:
         yield _Code(ctx, project, stack)
 
 
+def _stamp_if_due(root: Path | str, last: str | None, *, has_untied: bool) -> str | None:
+    stamp = repository.head_stamp(root)
+    return stamp if has_untied or stamp != last else None
+
+
+def due(ctx: Context) -> list[Project]:
+    """The projects in which `check` has something to do."""
+    with ctx.store.read() as db:
+        outlooks = citations.outlooks(db)
+    moved = [pk for pk, root, has_untied, last in outlooks if _stamp_if_due(root, last, has_untied=has_untied)]
+    with ctx.store.read() as db:
+        return [project for pk in moved if (project := projects.by_id(db, pk))]
+
+
 def check(ctx: Context, project: Project, *, dry_run: bool = False) -> Tally:
     """Follow the project's ties to its latest commit, then tie its new and edited entries."""
     tally = Tally()
     with ctx.store.read() as db:
         has_ties, has_untied, last = citations.outlook(db, project.id)
-    stamp = repository.head_stamp(project.path) if has_ties or has_untied else None
-    if stamp is None or (stamp == last.stamp and not has_untied):
+    stamp = _stamp_if_due(project.path, last.stamp, has_untied=has_untied) if has_ties or has_untied else None
+    if stamp is None:
         return tally
     with _opened(ctx, project) as code:
         _follow(ctx, project, code, stamp, tally, dry_run=dry_run)

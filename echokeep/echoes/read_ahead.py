@@ -7,14 +7,15 @@ import dataclasses
 import os
 import pickle
 import signal
-import subprocess
 import sys
 from collections import deque
 from contextlib import suppress
 from hashlib import sha256
 from operator import attrgetter
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 
+from echokeep.children import start_module
 from echokeep.echoes.parsing import Parsed, Terms, parse
 from echokeep.files import read_bytes
 from echokeep.memory.model import Draft, Proposal
@@ -30,20 +31,14 @@ class ReadAhead:
 
     def __init__(self) -> None:
         # One at most; a deque hands it to exactly one thread.
-        self._running: deque[tuple[subprocess.Popen[bytes], int, Terms]] = deque()
+        self._running: deque[tuple[Popen[bytes], int, Terms]] = deque()
 
     def start(self, path: Path, terms: Terms, *, limit: int) -> None:
         self.drop()
         with suppress(OSError):
             if (size := path.stat().st_size) >= _WORTHWHILE_BYTES:
-                arguments = (str(path), str(limit), terms.role, "1" * terms.doc_pack, str(terms.entry_bytes))
-                child = subprocess.Popen(
-                    [sys.executable, "-P", "-m", __name__, *arguments],
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                    env=os.environ | {"PYTHONPATH": str(Path(__file__).resolve().parents[2])},
-                )
+                arguments = (path, limit, terms.role, "1" * terms.doc_pack, terms.entry_bytes)
+                child = start_module(__name__, *arguments, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL)
                 self._running.append((child, size, terms))
 
     def take(self, data: bytes, terms: Terms) -> Parsed | None:

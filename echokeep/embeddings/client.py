@@ -1,10 +1,8 @@
 """Starting, asking and ending the model's process."""
 
 import json
-import os
 import socket
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -13,6 +11,7 @@ from typing import Any, NamedTuple
 
 import structlog
 
+from echokeep.children import start_module
 from echokeep.embeddings import WHOLE, location
 from echokeep.home import Home
 from echokeep.settings.memory import Embeddings
@@ -64,13 +63,17 @@ class _Process:
         fds = [self.queries.far_end.fileno(), self.batches.far_end.fileno()]
         folder = location.folder_of(model, home.data_dir)
         quiet = dict.fromkeys(("OPENBLAS_NUM_THREADS", "HF_HUB_DISABLE_TELEMETRY", "ORT_DISABLE_TELEMETRY"), "1")
-        self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "echokeep.embeddings.process", model, folder, home.store, *map(str, fds)],
+        self._child = start_module(
+            "echokeep.embeddings.process",
+            model,
+            folder,
+            home.store,
+            *fds,
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             pass_fds=fds,
-            env=os.environ | quiet | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=quiet,
         )
         self.queries.far_end.close()
         self.batches.far_end.close()

@@ -69,6 +69,15 @@ def outlook(db: Db, project_id: int) -> tuple[bool, bool, Checked]:
     return bool(has_ties), bool(has_untied), Checked(commit, stamp)
 
 
+def outlooks(db: Db) -> list[tuple[int, str, bool, str | None]]:
+    """Of each project with ties or entries to tie: its id and path, whether it has the latter, and its last stamp."""
+    return db.rows(
+        "SELECT id, path, EXISTS (SELECT 1 FROM untied WHERE project_id = p.id) AS has_untied, stamp"
+        " FROM projects p LEFT JOIN citation_checks ON project_id = p.id"
+        " WHERE NOT removed AND (has_untied OR EXISTS (SELECT 1 FROM citations WHERE project_id = p.id)) ORDER BY path"
+    )
+
+
 def set_checked(db: Db, project_id: int, checked: Checked) -> None:
     query = "INSERT OR REPLACE INTO citation_checks (project_id, commit_id, stamp) VALUES (?, ?, ?)"
     db.execute(query, (project_id, *checked))

@@ -14,10 +14,13 @@ log = structlog.get_logger()
 _COLUMNS = "code, severity, path, message, fix, line"
 
 
+def of(db: Db, owner: str) -> set[Finding]:
+    return {Finding(*row) for row in db.rows(f"SELECT {_COLUMNS} FROM findings WHERE owner = ?", (owner,))}
+
+
 def replace(db: Db, owner: str, findings: Iterable[Finding], *, project_id: int | None = None) -> None:
     """Make these the owner's findings, and log the ones that it did not have."""
-    old = {Finding(*row) for row in db.rows(f"SELECT {_COLUMNS} FROM findings WHERE owner = ?", (owner,))}
-    new = dict.fromkeys(findings)
+    old, new = of(db, owner), dict.fromkeys(findings)
     if old == new.keys():
         return
     db.execute("DELETE FROM findings WHERE owner = ?", (owner,))

@@ -2,14 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from echokeep.context import Context
 from echokeep.echoes.indexing import KIND
 from echokeep.errors import BadFile
-from echokeep.files import read_bytes
+from echokeep.files import read_bytes, stamp
 from echokeep.findings import Finding
 from echokeep.store import compaction
+
+
+@lru_cache(maxsize=4096)
+def _lines(path: str, _stamp: str | None, file_bytes: int) -> int:
+    """Cached by the stamp, so that an idle daemon does not read every file again at each check."""
+    return len((read_bytes(Path(path), limit=file_bytes) or b"").splitlines())
 
 
 def long_role_files(ctx: Context) -> Iterator[Finding]:
@@ -18,7 +25,7 @@ def long_role_files(ctx: Context) -> Iterator[Finding]:
         candidates = compaction.with_archival_entries(db, KIND) if limit else []
     for path, archival in candidates:
         with suppress(BadFile):  # its handler has reported that
-            lines = len((read_bytes(Path(path), limit=ctx.settings.limits.file_bytes) or b"").splitlines())
+            lines = _lines(path, stamp(path), ctx.settings.limits.file_bytes)
             if lines > limit:
                 yield Finding(
                     "COMPACT_SUGGESTED",

@@ -218,3 +218,16 @@ def test_a_folder_is_gone_even_if_ignored_files_keep_it_on_disk(project, stale, 
     git(project, "rm", "shop/billing.py")
     commit_all(project)
     assert stale()[0].startswith("shop was deleted in commit")
+
+
+@pytest.mark.parametrize("ruined", [b"\0" * 23, b"ref: refs/\0\0\0", b"\xff\xfe"])
+def test_a_ruined_head_in_one_project_does_not_stop_the_check_of_the_next(sandbox, project, remember, call, ruined):
+    remember("`charge` in `shop/billing.py`")
+    first = sandbox.root / "a-first"
+    write(echoes(first), entry("Other", "See `pool.py`."))
+    write(first / "pool.py", "SIZE = 4\n")
+    commit_all(first)
+    call("project.add", paths=[first])
+    (first / ".git/HEAD").write_bytes(ruined)
+    change(project, REFUND)
+    assert call("job.run", name="stale")["marked"] == 1

@@ -251,6 +251,14 @@ def test_doctor_suggests_it_only_for_a_long_file_that_it_would_shorten(call, com
     assert "COMPACT_SUGGESTED" not in codes(call)
 
 
+def test_doctor_notices_when_a_file_grows_long(call, project):
+    file = write(echoes(project), OLD + LIVE)
+    call("gc")
+    assert "COMPACT_SUGGESTED" not in codes(call)
+    append(file, "line\n" * 150)
+    assert "COMPACT_SUGGESTED" in codes(call)
+
+
 def test_it_is_scheduled_only_by_a_setting(app, call, project):
     file = write(echoes(project), OLD + LIVE)
     call("run.once", paths=[])
