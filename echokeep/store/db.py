@@ -219,10 +219,12 @@ class Store:
             self._leave()
 
     def shrink(self) -> None:
-        """Drop the page caches of the connections that are not in use."""
+        """Drop the caches of the connections that are not in use."""
         if self._turns.take(timeout=0):
             try:
                 self._writer.raw.execute("PRAGMA shrink_memory")
+                # What was compiled during a large write lies among its freed objects, and holds their memory.
+                self._writer.alchemy.engine.clear_compiled_cache()
             finally:
                 self._leave()
         with suppress(IndexError):

@@ -28,6 +28,13 @@ def test_memory_is_given_back_after_work_and_not_for_nothing(app, monkeypatch, s
     assert trims == trimmed_at
 
 
+def test_store_goes_on_after_giving_its_caches_back(app, call, project):
+    for title in ("Before", "After"):
+        write(echoes(project, title), entry(title))
+        assert title in [item["title"] for item in call("list", project=project)["entries"]]
+        app.store.shrink()
+
+
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="glibc's heaps")
 def test_no_thread_of_the_daemon_has_a_heap_of_its_own(sandbox, project):
     write(echoes(project), entry("Indexed"))
