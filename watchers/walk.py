@@ -21,9 +21,14 @@ class Step(NamedTuple):
 
 
 @cache
+def _any_of(parts: frozenset[str]) -> Callable[[str], object]:
+    return re.compile("|".join(map(fnmatch.translate, parts)) or "(?!)", re.IGNORECASE).match
+
+
+@cache
 def _matcher(part: str) -> Callable[[str], object]:
     # A leading slash, which no pattern's part can hold, marks a name to be taken exactly.
-    return part[1:].__eq__ if part[0] == "/" else re.compile(fnmatch.translate(part), re.IGNORECASE).match
+    return part[1:].__eq__ if part[0] == "/" else _any_of(frozenset({part}))
 
 
 @cache
@@ -45,11 +50,6 @@ def steps_into(steps: Iterable[Step], name: str) -> set[Step]:
         if len(parts) > 1 and _matcher(parts[0])(name)
         for onward in _steps(parts if parts[0] == "**" else parts[1:], kind)
     }
-
-
-@cache
-def _any_of(parts: frozenset[str]) -> Callable[[str], object]:
-    return re.compile("|".join(map(fnmatch.translate, parts)) or "(?!)", re.IGNORECASE).match
 
 
 def _candidates(folder: str, steps: set[Step]) -> list[os.DirEntry[str]]:
