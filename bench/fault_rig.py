@@ -23,17 +23,17 @@ from unittest.mock import patch
 from bench.harness import Bench, wait_until
 from daemon.cli.main import run_cli
 from daemon.dispatch import operations
-from echokeep.discovery import collect
-from echokeep.errors import EchokeepError
+from echokeep.base.discovery import collect
+from echokeep.base.errors import EchokeepError
 from echokeep.store import backups, health
 from echokeep.store.migrate import revisions
-from jobs.kinds import checks, handlers, jobs
-from watchers import source
+from jobs.registry import checks, handlers, jobs
+from watchers import plan
 
 # Daemons are forked from a process that has done the imports, or a thousand starts would take most of an hour.
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(["daemon.lifecycle", "bench.fault_rig"])
-_CLOCK_READERS = ("echokeep.context", "apscheduler.schedulers.base", "apscheduler.executors.base")
+_CLOCK_READERS = ("echokeep.memory.context", "apscheduler.schedulers.base", "apscheduler.executors.base")
 _BODY = re.compile(r"Body of (\S+) in full\.")
 PATIENCE = 120
 
@@ -46,7 +46,7 @@ def _load_everything() -> None:
     codecs.lookup("utf-8-sig")
     for load in (operations, jobs, handlers, checks, revisions):
         load()
-    source._SOURCES[:] = collect("watchers.sources", "SOURCES")
+    plan._SOURCES[:] = collect("watchers.sources", "SOURCES")
 
 
 def _daemon(env: dict[str, str], log: Path, shift: Any, user: int | None, projects: list[str]) -> None:

@@ -24,7 +24,7 @@ from pathlib import Path
 
 from bench.fault_rig import PATIENCE, Rig, require
 from bench.harness import REPOSITORY, wait_until
-from echokeep.errors import EchokeepError
+from echokeep.base.errors import EchokeepError
 from echokeep.store.migrate import open_store
 
 Figures = dict[str, object]

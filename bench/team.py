@@ -12,8 +12,8 @@ import psutil
 
 from bench.harness import Bench, Corpus, percentile, throwaway, wait_until
 from bench.postgres import OWNER, Cluster, binaries
-from echokeep.team import remote
-from echokeep.team.server import connect
+from echokeep.features.team import remote
+from echokeep.features.team.server import connect
 
 TARGET_PER_SECOND = 2000
 # The most that a daemon may grow between the first fifth of a transfer and the end of it.

@@ -13,12 +13,17 @@ from daemon.logs import configure_logs
 from daemon.protocol import Progress
 from daemon.runner import JobRunner
 from daemon.worker import Worker
-from echokeep.codegraph import staleness
-from echokeep.codegraph.rounds import attempt_each
-from echokeep.context import Context
-from echokeep.home import Home
-from echokeep.settings import load_settings
-from echokeep.store import citations, queue
+from echokeep.base.home import Home
+from echokeep.features.codegraph import staleness
+from echokeep.features.codegraph.settings import CodeSettings
+from echokeep.features.codegraph.sql import cited
+from echokeep.memory.context import Context
+from echokeep.memory.per_project import attempt_each
+from echokeep.search.embeddings.client import Embedder
+from echokeep.services.extensions import installed
+from echokeep.services.settings import load_settings
+from echokeep.sources.echoes.read_ahead import ReadAhead
+from echokeep.store import queue
 from echokeep.store.migrate import open_store
 from echokeep.store.queue import Hint
 from watchers.rescan import rescan, scopes
@@ -37,6 +42,10 @@ class App(Context):
 
     def __post_init__(self) -> None:
         self.rescan = lambda dry_run: len(rescan(self, dry_run=dry_run))
+
+    @property
+    def embedder(self) -> Embedder:
+        return Embedder.of(self)
 
     @cached_property
     def worker(self) -> Worker:
@@ -68,13 +77,13 @@ class App(Context):
 
     def _tie_new_entries(self, project_ids: set[int] | None) -> None:
         """With no scheduler to do it, before the code that they cite can change."""
-        if self.running or not self.settings.code.stale_seconds:
+        if self.running or not self.settings.of(CodeSettings).stale_seconds:
             return
         with self.store.read() as db:
             found = filter(None, scopes(self, project_ids).values())
-            untied = [project for project in found if citations.outlook(db, project.id)[1]]
+            unresolved = [project for project in found if cited.check_status(db, project.id)[1]]
         # The findings are left to the job itself, whose round covers every project.
-        for failure in attempt_each(self, "stale", untied, lambda project: staleness.check(self, project))[1]:
+        for failure in attempt_each(self, "stale", unresolved, lambda project: staleness.check(self, project))[1]:
             log.error("job.failed", job="stale", code=failure.code, error=f"{failure.path}: {failure.message}")
 
 
@@ -83,11 +92,11 @@ def open_app(home: Home, *, to_stderr: bool) -> Iterator[App]:
     """The caller holds the write lock."""
     settings = load_settings(home.config)
     configure_logs(home, settings.logs, to_stderr=to_stderr)
-    app = App(home, settings, open_store(home.store))
+    app = App(home, settings, open_store(home.store), installed())
     try:
         app.worker.recover()
         yield app
     finally:
         app.embedder.unload()
-        app.read_ahead.drop()
+        app.shared(ReadAhead).drop()
         app.store.close()

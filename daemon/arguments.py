@@ -1,36 +1,12 @@
-"""Types and look-ups that operations share."""
-
-from typing import Annotated
-
-from pydantic import AfterValidator, BeforeValidator, Field
+"""Look-ups that operations share."""
 
 from daemon.app import App
-from echokeep import projects
-from echokeep.dates import parse_date
-from echokeep.errors import EchokeepError, usage_error
-from echokeep.memory.model import Layer, Scope, Tier
+from echokeep.api.entries import Scope
+from echokeep.base.errors import EchokeepError, usage_error
+from echokeep.memory import projects
 from echokeep.store import views
 from echokeep.store.projects import GLOBAL
 from echokeep.store.views import Key
-
-
-def _day(text: str) -> str:
-    if day := parse_date(text):
-        return day
-    raise ValueError("write the date as YYYY-MM-DD")
-
-
-def _first_day(text: str) -> str:
-    """A month alone means its start here, though it means its end in a header."""
-    return _day(f"{text}-01" if len(text) == len("YYYY-MM") else text)
-
-
-_LOWER = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
-AnyCaseTier = Annotated[Tier, _LOWER]
-AnyCaseLayer = Annotated[Layer, _LOWER]
-Since = Annotated[str, AfterValidator(_first_day)]
-Until = Annotated[str, AfterValidator(_day)]
-Count = Annotated[int, Field(ge=1, le=10**9)]
 
 
 def scope_ids(app: App, project: str, scope: Scope) -> list[int]:

@@ -1,14 +1,23 @@
 """Calling an operation: in the daemon if one runs, else in this process."""
 
 import time
-from typing import Any
+from typing import Any, TypeVar
 
 from daemon.protocol import Progress, connect, exchange
-from echokeep.errors import EchokeepError
-from echokeep.home import Home
-from echokeep.locks import FileLock
+from echokeep.api.messages import Request, as_json, from_json
+from echokeep.base.errors import EchokeepError
+from echokeep.base.home import Home
+from echokeep.base.locks import FileLock
 
 _PATIENCE_SECONDS = 300
+
+
+Reply = TypeVar("Reply")
+
+
+def send(request: Request[Reply], progress: Progress | None = None) -> Reply:
+    reply: Reply = from_json(request.reply_type, call(request.operation, as_json(request), progress))
+    return reply
 
 
 def call(operation: str, arguments: dict[str, Any], progress: Progress | None = None) -> dict[str, Any]:

@@ -11,19 +11,23 @@ from pydantic_core import to_jsonable_python
 
 from daemon.app import App, reporting_to
 from daemon.protocol import Progress
-from echokeep import projects
-from echokeep.discovery import modules
-from echokeep.errors import EchokeepError, explain, usage_error
+from echokeep.api.messages import Request
+from echokeep.base.discovery import modules
+from echokeep.base.errors import EchokeepError, explain, usage_error
+from echokeep.memory import projects
 from echokeep.store.projects import GLOBAL
 
 log = structlog.get_logger()
 
 Function = TypeVar("Function", bound=Callable[..., object])
+Asked = TypeVar("Asked", bound=Request[Any])
+Reply = TypeVar("Reply")
 
 
 class Operation(NamedTuple):
     function: Callable[..., object]
     catch_up: bool
+    request: type[Request[Any]] | None = None
 
 
 _OPERATIONS: dict[str, Operation] = {}
@@ -43,6 +47,23 @@ def operation(name: str, *, catch_up: bool = True) -> Callable[[Function], Funct
     return register
 
 
+def answers(*, catch_up: bool = True) -> Callable[[Callable[[App, Asked], Reply]], Callable[[App, Asked], Reply]]:
+    """Register `function(app, request)` for the type of request that it takes.
+
+    With no daemon running, `catch_up` first indexes the files of the project that the request's `project`
+    lies in, or of every project if it names none.
+    """
+
+    def register(function: Callable[[App, Asked], Reply]) -> Callable[[App, Asked], Reply]:
+        hints = get_type_hints(function)
+        request = hints["request"]
+        assert hints["return"] == request.reply_type, f"{request.operation} answers with another type than it declares"
+        _OPERATIONS[request.operation] = Operation(function, catch_up, request)
+        return function
+
+    return register
+
+
 @cache
 def operations() -> dict[str, Operation]:
     modules("daemon.operations")
@@ -51,7 +72,13 @@ def operations() -> dict[str, Operation]:
 
 @cache
 def _request_type(name: str) -> type[BaseModel]:
-    function = operations()[name].function
+    function, _, request = operations()[name]
+    if request:
+        declared: dict[str, Any] = {
+            key: (hint, getattr(request, key, ...))
+            for key, hint in get_type_hints(request, include_extras=True).items()
+        }
+        return create_model(name, __config__=ConfigDict(extra="forbid"), **declared)
     hints = get_type_hints(function, include_extras=True)
     fields: dict[str, Any] = {
         key: (hints[key], ... if parameter.default is parameter.empty else parameter.default)
@@ -78,13 +105,15 @@ def dispatch(app: App, name: str, arguments: object, progress: Progress | None =
     token = reporting_to.set(progress)
     try:
         request = _request(name, arguments)
-        function, catch_up = operations()[name]
+        function, catch_up, typed = operations()[name]
         if catch_up and not app.running:
             project = projects.find(app, request["project"]) if request.get("project") else None
             wanted = {GLOBAL, project.id if project else GLOBAL} if request.get("project") else None
             # Tying runs the stale check, whose changes a dry run must only report.
             app.catch_up(wanted, tie=not request.get("dry_run"))
-        reply: dict[str, Any] = to_jsonable_python(function(app, **request))
+        reply: dict[str, Any] = to_jsonable_python(
+            function(app, typed(**request)) if typed else function(app, **request), fallback=vars
+        )
         return reply
     except EchokeepError:
         raise

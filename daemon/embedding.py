@@ -5,8 +5,8 @@ from collections.abc import Callable
 import structlog
 
 from daemon.app import App
-from echokeep.embeddings.client import ModelUnavailable
-from echokeep.memory.embedding import embed_batch
+from echokeep.search.embedding import embed_batch
+from echokeep.search.embeddings.client import ModelUnavailable
 from echokeep.store import vectors
 
 log = structlog.get_logger()

@@ -7,9 +7,9 @@ import sys
 import time
 from contextlib import suppress
 
-from echokeep.errors import EchokeepError
-from echokeep.home import Home
-from echokeep.locks import FileLock
+from echokeep.base.errors import EchokeepError
+from echokeep.base.home import Home
+from echokeep.base.locks import FileLock
 from echokeep.store.db import Store
 from echokeep.store.migrate import open_store, revision_of, revisions
 

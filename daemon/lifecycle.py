@@ -20,15 +20,16 @@ from daemon.scheduler import Scheduler
 from daemon.server import Server
 from daemon.signals import Signals, exit_now
 from daemon.threads import Loop, Supervised
-from echokeep import __version__, projects
-from echokeep.errors import EchokeepError, explain
-from echokeep.home import Home
-from echokeep.locks import FileLock
-from echokeep.settings import load_settings
-from echokeep.settings.daemon import Logs
+from echokeep import __version__
+from echokeep.base.errors import EchokeepError, explain
+from echokeep.base.home import Home
+from echokeep.base.locks import FileLock
+from echokeep.memory import projects
+from echokeep.model.settings.daemon import Logs
+from echokeep.services.settings import load_settings
 from echokeep.store import projects as project_store
 from echokeep.store import queue
-from jobs.kinds import checks, handlers
+from jobs.registry import checks, handlers
 from watchers.watcher import Watcher
 
 log = structlog.get_logger()

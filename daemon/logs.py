@@ -13,9 +13,9 @@ from io import TextIOWrapper
 import structlog
 from structlog.typing import EventDict
 
-from echokeep.home import Home
-from echokeep.memory.propose import clean
-from echokeep.settings.daemon import Logs
+from echokeep.base.home import Home
+from echokeep.model.propose import clean
+from echokeep.model.settings.daemon import Logs
 
 _FORGET_FAILURE_SECONDS = 6 * 3600
 _REMEMBERED_FAILURES = 10_000

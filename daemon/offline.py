@@ -5,7 +5,7 @@ from typing import Any
 from daemon.app import open_app
 from daemon.dispatch import dispatch
 from daemon.protocol import Progress
-from echokeep.home import Home
+from echokeep.base.home import Home
 
 
 def call_offline(home: Home, operation: str, arguments: dict[str, Any], progress: Progress | None) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
-from echokeep.errors import EchokeepError
+from echokeep.base.errors import EchokeepError
 
 # Every hook imports this module; `typing`, `pathlib` and the `socket` around `_socket` would be a third of its time.
 TYPE_CHECKING = False

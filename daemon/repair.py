@@ -8,12 +8,12 @@ import structlog
 
 from daemon.app import open_app
 from daemon.protocol import connect
-from echokeep.context import system_clock
-from echokeep.errors import EchokeepError
-from echokeep.home import Home
-from echokeep.locks import FileLock
+from echokeep.base.errors import EchokeepError
+from echokeep.base.home import Home
+from echokeep.base.locks import FileLock
+from echokeep.features.backup import restoring
+from echokeep.memory.context import system_clock
 from echokeep.store import projects, views
-from echokeep.upkeep import restoring
 
 log = structlog.get_logger()
 

@@ -6,12 +6,12 @@ from contextlib import suppress
 
 import structlog
 
-from echokeep.context import Context
-from echokeep.errors import EchokeepError, explain
-from echokeep.memory.propose import clean
+from echokeep.base.errors import EchokeepError, explain
+from echokeep.memory.context import Context
+from echokeep.model.propose import clean
 from echokeep.store import jobs as job_store
 from echokeep.store.jobs import LastRun
-from jobs.kinds import Job, jobs
+from jobs.registry import Job, jobs
 
 log = structlog.get_logger()
 

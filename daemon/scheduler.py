@@ -8,10 +8,10 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.base import BaseTrigger
 
 from daemon.app import App
-from echokeep.errors import EchokeepError
+from echokeep.base.errors import EchokeepError
 from echokeep.store import jobs as job_store
 from echokeep.store import queue
-from jobs.kinds import Job, jobs
+from jobs.registry import Job, jobs
 
 _CHECK_SECONDS = 5
 _RETRY = timedelta(minutes=5)

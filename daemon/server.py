@@ -10,7 +10,7 @@ from contextlib import suppress
 from daemon.app import App
 from daemon.dispatch import dispatch
 from daemon.protocol import MAX_REQUEST_BYTES, address, encode
-from echokeep.errors import EchokeepError, usage_error
+from echokeep.base.errors import EchokeepError, usage_error
 
 _SILENT_CLIENT_SECONDS = 30
 _BEAT_SECONDS = 60

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import structlog
 
-from echokeep.errors import explain
-from echokeep.memory.propose import clean
+from echokeep.base.errors import explain
+from echokeep.model.propose import clean
 
 log = structlog.get_logger()
 

@@ -7,15 +7,15 @@ from collections.abc import Callable
 import structlog
 
 from daemon.protocol import Progress
-from echokeep.context import Context
-from echokeep.errors import BadFile, explain
-from echokeep.files import stamp
-from echokeep.findings import Finding
-from echokeep.projects import is_available
+from echokeep.base.errors import BadFile, explain
+from echokeep.base.files import stamp
+from echokeep.base.findings import Finding
+from echokeep.memory.context import Context
+from echokeep.memory.projects import is_available
 from echokeep.store import files, findings, projects, queue
 from echokeep.store.projects import GLOBAL, Project
 from echokeep.store.queue import Observation
-from jobs.kinds import Commit, Outcome, handlers
+from jobs.registry import Commit, Outcome, handlers
 from watchers.rescan import rescan
 
 log = structlog.get_logger()

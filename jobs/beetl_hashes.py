@@ -1,11 +1,13 @@
 """The timed terminal-hash check, which trusts neither events nor a file's size and times."""
 
-from echokeep.beetl import hints, indexing, integrity
-from echokeep.context import Context
-from echokeep.projects import is_available
-from echokeep.store import beetl, projects, queue
+from echokeep.features.beetl import hints, indexing, integrity
+from echokeep.features.beetl import sql as beetl
+from echokeep.features.beetl.settings import BeetlSettings
+from echokeep.memory.context import Context
+from echokeep.memory.projects import is_available
+from echokeep.store import projects, queue
 from echokeep.store.queue import Hint
-from jobs.kinds import Job
+from jobs.registry import Job
 
 _PAGE = 200
 
@@ -35,4 +37,4 @@ def terminal_hashes(ctx: Context, *, dry_run: bool) -> dict[str, object]:
     return {"examined": examined, "changed": changed}
 
 
-JOBS = (Job("terminal-hashes", terminal_hashes, lambda settings: settings.beetl.check_seconds),)
+JOBS = (Job("terminal-hashes", terminal_hashes, lambda settings: settings.of(BeetlSettings).check_seconds),)

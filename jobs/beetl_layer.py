@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from echokeep.beetl import hints, tracking
-from echokeep.context import Context
+from echokeep.features.beetl import hints, tracking
+from echokeep.memory.context import Context
 from echokeep.store.projects import Project
 from echokeep.store.queue import Observation
-from jobs.kinds import Commit, Handler, Outcome
+from jobs.registry import Commit, Handler, Outcome
 
 
 def prepare(ctx: Context, project: Project | None, observation: Observation) -> Commit:

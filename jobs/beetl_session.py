@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from echokeep.beetl import hints, indexing
-from echokeep.context import Context
+from echokeep.features.beetl import hints, indexing
+from echokeep.memory.context import Context
 from echokeep.store.db import Db
 from echokeep.store.projects import Project
 from echokeep.store.queue import Observation
-from jobs.kinds import Commit, Handler, Outcome
+from jobs.registry import Commit, Handler, Outcome
 
 
 def prepare(ctx: Context, project: Project | None, observation: Observation) -> Commit:

@@ -2,15 +2,17 @@
 
 from contextlib import suppress
 
-from echokeep.beetl import hints, layer, tracking
-from echokeep.beetl.sync import Synced, sync
-from echokeep.context import Context
-from echokeep.errors import BadFile
-from echokeep.projects import is_available
-from echokeep.store import beetl, projects
+from echokeep.base.errors import BadFile
+from echokeep.features.beetl import hints, layer, tracking
+from echokeep.features.beetl import sql as beetl
+from echokeep.features.beetl.settings import BeetlSettings
+from echokeep.features.beetl.sync import Synced, sync
+from echokeep.memory.context import Context
+from echokeep.memory.projects import is_available
+from echokeep.store import projects
 from echokeep.store.projects import Project
 from echokeep.store.queue import Observation
-from jobs.kinds import Commit, Handler, Job, Outcome
+from jobs.registry import Commit, Handler, Job, Outcome
 
 
 def prepare(ctx: Context, project: Project | None, observation: Observation) -> Commit:
@@ -42,4 +44,4 @@ def mirror_sync(ctx: Context, *, dry_run: bool) -> dict[str, object]:
 
 
 HANDLERS = (Handler(hints.SYNC, prepare),)
-JOBS = (Job("mirror-sync", mirror_sync, lambda settings: settings.beetl.sync_seconds),)
+JOBS = (Job("mirror-sync", mirror_sync, lambda settings: settings.of(BeetlSettings).sync_seconds),)

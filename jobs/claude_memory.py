@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from echokeep.claude import layout
-from echokeep.claude.indexing import snapshot, withdraw
-from echokeep.context import Context
+from echokeep.memory.context import Context
+from echokeep.sources.claude import layout
+from echokeep.sources.claude.indexing import snapshot, withdraw
 from echokeep.store.db import Db
 from echokeep.store.projects import Project
 from echokeep.store.queue import Observation
-from jobs.kinds import Commit, Handler, Outcome
+from jobs.registry import Commit, Handler, Outcome
 
 
 def prepare(ctx: Context, project: Project | None, observation: Observation) -> Commit:

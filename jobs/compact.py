@@ -1,11 +1,11 @@
 """Compaction on a schedule, for those who ask for it."""
 
-from echokeep.context import Context
-from echokeep.echoes import compaction
-from echokeep.findings import Finding
-from echokeep.projects import is_available
+from echokeep.base.findings import Finding
+from echokeep.memory.context import Context
+from echokeep.memory.projects import is_available
+from echokeep.sources.echoes import compaction
 from echokeep.store import findings, projects
-from jobs.kinds import Job
+from jobs.registry import Job
 
 # An agent is at work, and the next run will do.
 _PASSING = ("FILE_BUSY", "LOCK_HELD")

@@ -1,10 +1,12 @@
 """The crawl of projects that have switched it on."""
 
-from echokeep.codegraph import crawl as crawling
-from echokeep.codegraph.rounds import each_project
-from echokeep.context import Context
-from echokeep.store import crawls, projects
-from jobs.kinds import Job
+from echokeep.features.codegraph import crawl as crawling
+from echokeep.features.codegraph.settings import CodeSettings
+from echokeep.features.codegraph.sql import crawls
+from echokeep.memory.context import Context
+from echokeep.memory.per_project import each_project
+from echokeep.store import projects
+from jobs.registry import Job
 
 
 def crawl(ctx: Context, *, dry_run: bool) -> dict[str, object]:
@@ -18,4 +20,4 @@ def crawl(ctx: Context, *, dry_run: bool) -> dict[str, object]:
     return {"projects": len(done), "failed": failed, "changed": changed}
 
 
-JOBS = (Job("crawl", crawl, lambda settings: settings.code.crawl_seconds),)
+JOBS = (Job("crawl", crawl, lambda settings: settings.of(CodeSettings).crawl_seconds),)

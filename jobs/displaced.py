@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from echokeep.context import Context
-from echokeep.echoes import late_writes, layout
-from echokeep.echoes.writer import role_lock, touch_signal
+from echokeep.memory.context import Context
+from echokeep.sources.echoes import late_writes, layout
+from echokeep.sources.echoes.writer import role_lock, touch_signal
 from echokeep.store.projects import Project
 from echokeep.store.queue import Observation
-from jobs.kinds import Commit, Handler, Outcome
+from jobs.registry import Commit, Handler, Outcome
 
 
 def prepare(ctx: Context, project: Project | None, observation: Observation) -> Commit:

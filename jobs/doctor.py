@@ -1,10 +1,10 @@
 """Running the doctor's checks."""
 
-from echokeep.context import Context
-from echokeep.errors import explain
-from echokeep.findings import Finding
+from echokeep.base.errors import explain
+from echokeep.base.findings import Finding
+from echokeep.memory.context import Context
 from echokeep.store import findings
-from jobs.kinds import Job, checks
+from jobs.registry import Job, checks
 
 
 def doctor(ctx: Context, *, dry_run: bool) -> dict[str, object]:

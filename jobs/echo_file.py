@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from echokeep.context import Context
-from echokeep.echoes.indexing import KIND, is_watched, read_ahead, snapshot
-from echokeep.echoes.parsing import Bookmark
-from echokeep.echoes.read_ahead import WORTHWHILE_ENTRIES
+from echokeep.memory.context import Context
+from echokeep.sources.echoes.indexing import KIND, is_watched, read_ahead, snapshot
+from echokeep.sources.echoes.parsing import Bookmark
+from echokeep.sources.echoes.read_ahead import WORTHWHILE_ENTRIES
 from echokeep.store import files, projects, queue
 from echokeep.store.db import Db
 from echokeep.store.projects import Project
 from echokeep.store.queue import Observation
-from jobs.kinds import Commit, Handler, Outcome
+from jobs.registry import Commit, Handler, Outcome
 
 
 def prepare(ctx: Context, project: Project | None, observation: Observation) -> Commit:

@@ -1,8 +1,8 @@
 """The graduation sweep."""
 
-from echokeep.context import Context
+from echokeep.memory.context import Context
 from echokeep.memory.sweeps import sweep
-from jobs.kinds import Job
+from jobs.registry import Job
 
 
 def graduation(ctx: Context, *, dry_run: bool) -> dict[str, object]:

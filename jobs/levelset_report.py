@@ -2,20 +2,21 @@
 
 from pathlib import Path
 
-from echokeep.context import Context
-from echokeep.errors import BadFile
-from echokeep.files import decode, read_text
-from echokeep.findings import Finding
-from echokeep.front_matter import read_front_matter
-from echokeep.levelsets import checkpoint, layout, synthesis
-from echokeep.levelsets.indexing import Snapshot, snapshot
-from echokeep.levelsets.report import CHECKPOINT_TYPE, is_checkpoint
-from echokeep.store import levelsets
+from echokeep.base.errors import BadFile
+from echokeep.base.files import decode, read_text
+from echokeep.base.findings import Finding
+from echokeep.base.front_matter import read_front_matter
+from echokeep.features.levelsets import checkpoint, layout, synthesis
+from echokeep.features.levelsets import sql as levelsets
+from echokeep.features.levelsets.indexing import Snapshot, snapshot
+from echokeep.features.levelsets.report import CHECKPOINT_TYPE, is_checkpoint
+from echokeep.features.levelsets.settings import LevelsetsSettings
+from echokeep.features.levelsets.sql import Filed
+from echokeep.memory.context import Context
 from echokeep.store.db import Db
-from echokeep.store.levelsets import Filed
 from echokeep.store.projects import Project
 from echokeep.store.queue import Observation
-from jobs.kinds import Commit, Handler, Outcome
+from jobs.registry import Commit, Handler, Outcome
 
 
 def _check_seal(path: Path, text: str | None) -> Snapshot:
@@ -34,7 +35,7 @@ def _read(ctx: Context, project: Project, path: Path) -> Snapshot:
         )
     if not layout.is_report_name(path.name):
         return Snapshot()
-    data = layout.read(path, limit=ctx.settings.levelsets.file_bytes, within=checkout)
+    data = layout.read(path, limit=ctx.settings.of(LevelsetsSettings).file_bytes, within=checkout)
     text = decode(data or b"", path)
     if read_front_matter(text).fields.get("type") == CHECKPOINT_TYPE:
         return _check_seal(path, text)

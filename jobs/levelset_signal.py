@@ -5,19 +5,19 @@ from pathlib import Path
 
 import structlog
 
-from echokeep.context import Context
-from echokeep.errors import BadFile
-from echokeep.findings import Finding
-from echokeep.levelsets import layout
-from echokeep.levelsets.signals import Signal, read_signal
+from echokeep.base.errors import BadFile
+from echokeep.base.findings import Finding
+from echokeep.features.levelsets import layout
+from echokeep.features.levelsets import sql as levelsets
+from echokeep.features.levelsets.signals import Signal, read_signal
+from echokeep.features.levelsets.sql import Posted
 from echokeep.memory import erasure
-from echokeep.memory.propose import clean
-from echokeep.store import levelsets
+from echokeep.memory.context import Context
+from echokeep.model.propose import clean
 from echokeep.store.db import Db
-from echokeep.store.levelsets import Posted
 from echokeep.store.projects import Project
 from echokeep.store.queue import Observation
-from jobs.kinds import Commit, Handler, Outcome
+from jobs.registry import Commit, Handler, Outcome
 
 log = structlog.get_logger()
 

@@ -1,13 +1,15 @@
 """Automatic synthesis: through the queue once reports are quiet, and on a schedule for what that missed."""
 
-from echokeep.context import Context
-from echokeep.levelsets import layout
-from echokeep.levelsets.synthesis import note_failure, synthesize
-from echokeep.projects import is_available
-from echokeep.store import levelsets, projects
+from echokeep.features.levelsets import layout
+from echokeep.features.levelsets import sql as levelsets
+from echokeep.features.levelsets.settings import LevelsetsSettings
+from echokeep.features.levelsets.synthesis import note_failure, synthesize
+from echokeep.memory.context import Context
+from echokeep.memory.projects import is_available
+from echokeep.store import projects
 from echokeep.store.projects import Project
 from echokeep.store.queue import Observation
-from jobs.kinds import Commit, Handler, Job, Outcome
+from jobs.registry import Commit, Handler, Job, Outcome
 
 
 def _attempt(ctx: Context, project: Project, *, dry_run: bool) -> bool:
@@ -39,10 +41,10 @@ def synthesis(ctx: Context, *, dry_run: bool) -> dict[str, object]:
         owed = [project for pk in due if (project := projects.by_id(db, pk)) and is_available(project)]
     if owed and not dry_run:
         left = max(due.values()) - ctx.clock().timestamp()
-        ctx.stopping.wait(min(left, ctx.settings.levelsets.quiet_seconds))
+        ctx.stopping.wait(min(left, ctx.settings.of(LevelsetsSettings).quiet_seconds))
     written = sum(_attempt(ctx, project, dry_run=dry_run) for project in owed if not ctx.stopping.is_set())
     return {"examined": len(owed), "changed": written}
 
 
 HANDLERS = (Handler(layout.SYNTHESIS, prepare),)
-JOBS = (Job("levelsets", synthesis, lambda settings: settings.levelsets.synthesis_seconds),)
+JOBS = (Job("levelsets", synthesis, lambda settings: settings.of(LevelsetsSettings).synthesis_seconds),)

@@ -1,9 +1,9 @@
 """Picking up work that was left unfinished."""
 
-from echokeep.context import Context
+from echokeep.memory.context import Context
 from echokeep.memory.erasure import scrub_if_pending
 from echokeep.store import queue
-from jobs.kinds import Job
+from jobs.registry import Job
 
 
 def recovery(ctx: Context, *, dry_run: bool) -> dict[str, object]:

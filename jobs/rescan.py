@@ -1,7 +1,7 @@
 """The timed rescan."""
 
-from echokeep.context import Context
-from jobs.kinds import Job
+from echokeep.memory.context import Context
+from jobs.registry import Job
 
 
 def rescan(ctx: Context, *, dry_run: bool) -> dict[str, object]:

@@ -2,15 +2,15 @@
 
 from datetime import timedelta
 
-from echokeep.context import Context
+from echokeep.memory.context import Context
 from echokeep.memory.ingest import ingest
-from echokeep.memory.model import Draft, Place
-from echokeep.memory.propose import propose
+from echokeep.model.entries import Draft, Place
+from echokeep.model.propose import propose
 from echokeep.store import sessions
 from echokeep.store.db import Db
 from echokeep.store.projects import Project
 from echokeep.store.queue import Observation
-from jobs.kinds import Commit, Handler, Job, Outcome
+from jobs.registry import Commit, Handler, Job, Outcome
 
 KIND = "session"
 

@@ -1,9 +1,10 @@
 """The check of entries against the code that they cite."""
 
-from echokeep.codegraph import staleness
-from echokeep.codegraph.rounds import each_project
-from echokeep.context import Context
-from jobs.kinds import Job
+from echokeep.features.codegraph import staleness
+from echokeep.features.codegraph.settings import CodeSettings
+from echokeep.memory.context import Context
+from echokeep.memory.per_project import each_project
+from jobs.registry import Job
 
 
 def stale(ctx: Context, *, dry_run: bool) -> dict[str, object]:
@@ -17,4 +18,4 @@ def stale(ctx: Context, *, dry_run: bool) -> dict[str, object]:
     return {"tied": tied, "marked": marked, "cleared": cleared, "failed": failed, "changed": marked + cleared}
 
 
-JOBS = (Job("stale", stale, lambda settings: settings.code.stale_seconds),)
+JOBS = (Job("stale", stale, lambda settings: settings.of(CodeSettings).stale_seconds),)

@@ -1,9 +1,10 @@
 """The exchange with the team's server."""
 
-from echokeep.context import Context
-from echokeep.store import team_outbox, team_shares
-from echokeep.team.sync import synchronise
-from jobs.kinds import Job
+from echokeep.features.team.settings import TeamSettings
+from echokeep.features.team.sql import team_outbox, team_shares
+from echokeep.features.team.sync import synchronise
+from echokeep.memory.context import Context
+from jobs.registry import Job
 
 
 def team_sync(ctx: Context, *, dry_run: bool) -> dict[str, object]:
@@ -15,4 +16,4 @@ def team_sync(ctx: Context, *, dry_run: bool) -> dict[str, object]:
     return {"pushed": pushed, "pulled": pulled, "pending": pending, "changed": pushed + pulled}
 
 
-JOBS = (Job("team_sync", team_sync, lambda settings: settings.team.sync_seconds),)
+JOBS = (Job("team_sync", team_sync, lambda settings: settings.of(TeamSettings).sync_seconds),)

@@ -1,8 +1,8 @@
 """Store upkeep."""
 
-from echokeep.context import Context
-from echokeep.upkeep import tidying
-from jobs.kinds import Job
+from echokeep.features.backup import tidying
+from echokeep.memory.context import Context
+from jobs.registry import Job
 
 
 def upkeep(ctx: Context, *, dry_run: bool) -> dict[str, object]:

@@ -9,7 +9,8 @@ from alembic.migration import MigrationContext
 from alembic.operations.ops import UpgradeOps
 from sqlmodel import SQLModel
 
-from echokeep.discovery import modules
+from echokeep.base.discovery import modules
+from echokeep.services.extensions import parts
 from echokeep.store.db import Db
 from echokeep.store.migrate import MIGRATIONS, open_store, revisions
 
@@ -17,6 +18,7 @@ from echokeep.store.migrate import MIGRATIONS, open_store, revisions
 def differences(db: Db) -> UpgradeOps:
     """What the tables in the code have that this store has not."""
     modules("echokeep.store.tables")
+    parts("tables")
     # FTS5's tables are made by hand in the first migration.
     options = {"include_name": lambda name, kind, _: kind != "table" or not name.startswith("keywords")}
     changes = produce_migrations(MigrationContext.configure(db.alchemy, opts=options), SQLModel.metadata).upgrade_ops

@@ -9,7 +9,7 @@ import typer.main
 
 from daemon.cli.frame import PANELS
 from daemon.cli.main import build
-from echokeep.settings import Settings
+from echokeep.services.settings import defaults
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 # What stands above this line in each page is written by hand.
@@ -21,7 +21,7 @@ def _cell(text: str) -> str:
 
 
 def settings() -> Iterator[str]:
-    for name, section in Settings():
+    for name, section in defaults():
         yield from ("", f"## [{name}]", "", "| key | default | meaning |", "|---|---|---|")
         for key, field in type(section).model_fields.items():
             yield f"| `{key}` | `{_cell(json.dumps(getattr(section, key)))}` | {_cell(field.description or '')} |"

@@ -7,11 +7,11 @@ from hypothesis import HealthCheck, settings
 
 from daemon.app import open_app
 from daemon.dispatch import dispatch
-from echokeep.embeddings import location
-from echokeep.locks import FileLock
-from echokeep.settings import Settings
+from echokeep.base.locks import FileLock
+from echokeep.search.embeddings import location
+from echokeep.services.settings import defaults
 from echokeep.store.migrate import open_store
-from tests.support import REPOSITORY, Clock, Sandbox, skip_without
+from tests.support.sandbox import REPOSITORY, Clock, Sandbox, skip_without
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -72,7 +72,7 @@ def call(app, project):
 @pytest.fixture(scope="session")
 def model_folder():
     """The default model, downloaded once into the checkout's cache."""
-    name = Settings().embeddings.model
+    name = defaults().embeddings.model
     folder = location.folder_of(name, REPOSITORY / ".cache")
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / "download.lock")

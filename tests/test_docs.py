@@ -6,10 +6,10 @@ import pytest
 import typer.main
 
 from daemon.cli.main import build
-from echokeep.discovery import collect
-from echokeep.settings import Settings
+from echokeep.base.discovery import collect
+from echokeep.services.settings import defaults
 from scripts.reference import pages
-from tests.support import REPOSITORY
+from tests.support.sandbox import REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 SOURCES = [path for name in ("daemon", "echokeep", "jobs", "watchers") for path in (REPOSITORY / name).rglob("*.py")]
@@ -49,7 +49,7 @@ def test_the_generated_pages_are_current():
 
 def test_every_setting_is_explained_and_read():
     read = {node.attr for node in NODES if isinstance(node, ast.Attribute)}
-    fields = [(key, field) for _, section in Settings() for key, field in type(section).model_fields.items()]
+    fields = [(key, field) for _, section in defaults() for key, field in type(section).model_fields.items()]
     assert [key for key, field in fields if not field.description or key not in read] == []
 
 

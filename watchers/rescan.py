@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from echokeep.context import Context
-from echokeep.files import stamp
-from echokeep.findings import Finding
-from echokeep.projects import is_available
+from echokeep.base.files import stamp
+from echokeep.base.findings import Finding
+from echokeep.memory.context import Context
+from echokeep.memory.projects import is_available
 from echokeep.store import files, findings, projects, queue
 from echokeep.store.projects import GLOBAL, Project
 from echokeep.store.queue import Hint
-from watchers.source import targets
+from watchers.plan import targets
 from watchers.walk import Walk, walk
 
 

@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from echokeep.store.queue import Hint
-from watchers.source import Target
+from watchers.plan import Target
 
 
 class Step(NamedTuple):

@@ -8,14 +8,14 @@ from collections.abc import Callable
 
 import structlog
 
-from echokeep.context import Context
-from echokeep.findings import Finding
+from echokeep.base.findings import Finding
+from echokeep.memory.context import Context
 from echokeep.store import findings, queue
 from echokeep.store.projects import Project
 from echokeep.store.queue import Hint
 from watchers.backend import Backend, Listener, open_backend
+from watchers.plan import Target, targets
 from watchers.rescan import enqueue_changes, scopes
-from watchers.source import Target, targets
 from watchers.walk import Step, is_storable, kinds_of, steps_into, walk
 
 log = structlog.get_logger()

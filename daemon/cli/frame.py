@@ -6,15 +6,16 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import typer
 
 from daemon import client
 from daemon.cli import output
 from daemon.protocol import MAX_REQUEST_BYTES, request_too_large
-from echokeep.errors import EchokeepError
-from echokeep.files import decode
+from echokeep.api.messages import Request
+from echokeep.base.errors import EchokeepError
+from echokeep.base.files import decode
 
 # The groups of `--help`, in order.
 PANELS = (
@@ -27,6 +28,7 @@ PANELS = (
     OPERATE := "Operate",
 )
 
+Answer = TypeVar("Answer")
 Reply = dict[str, Any]
 ProjectOption = Annotated[
     str | None, typer.Option("--project", metavar="PATH", help="The project; by default the one you are in.")
@@ -84,6 +86,12 @@ def call(operation: str, /, **arguments: object) -> Reply:
     """Call an operation, with a progress bar if it takes long."""
     with output.progress_bar() as progress:
         return client.call(operation, arguments, progress)
+
+
+def send(request: Request[Answer]) -> Answer:
+    """Have an operation answered, with a progress bar if it takes long."""
+    with output.progress_bar() as progress:
+        return client.send(request, progress)
 
 
 def read_stdin() -> str:

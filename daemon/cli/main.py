@@ -13,13 +13,13 @@ from typer.exceptions import TyperException
 from daemon.cli import output
 from daemon.cli.frame import PANELS
 from echokeep import __version__
-from echokeep.discovery import modules
-from echokeep.errors import explain, usage_error
+from echokeep.base.discovery import modules
+from echokeep.base.errors import explain, usage_error
 
 # Commands that people and agents wait on; for these no other module is loaded.
 _QUICK = {"search": "entries", "show": "entries", "list": "entries", "run": "work"}
 # These lead their groups in `--help`.
-_FOREMOST = ("setup", "run", "search", "save", "verify", "status", "doctor", "logs")
+_FIRST = ("setup", "run", "search", "save", "verify", "status", "doctor", "logs")
 
 
 class _ByTask(TyperGroup):
@@ -28,7 +28,7 @@ class _ByTask(TyperGroup):
     def list_commands(self, ctx: object) -> list[str]:
         def place(name: str) -> tuple[int, int]:
             panel = getattr(self.commands[name], "rich_help_panel", "")
-            return PANELS.index(panel), (*_FOREMOST, name).index(name)
+            return PANELS.index(panel), (*_FIRST, name).index(name)
 
         return sorted(self.commands, key=place)
 

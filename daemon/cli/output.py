@@ -7,14 +7,16 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from daemon.protocol import Progress
-from echokeep.errors import EchokeepError
+from echokeep.api.messages import as_json
+from echokeep.base.errors import EchokeepError
 
 if TYPE_CHECKING:
     from rich.console import Console
 
+Reply = TypeVar("Reply")
 mode = SimpleNamespace(json=False)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _BAR_AFTER_SECONDS = 0.3
@@ -25,10 +27,10 @@ def printable(text: object) -> str:
     return _CONTROL.sub("\ufffd", "" if text is None else str(text))
 
 
-def emit(reply: dict[str, Any], for_people: Callable[[dict[str, Any]], object] | str) -> None:
+def emit(reply: Reply, for_people: Callable[[Reply], object] | str) -> None:
     """Print the reply as JSON, or else a line or whatever `for_people` prints."""
     if mode.json:
-        print(json.dumps(reply))
+        print(json.dumps(as_json(reply)))
     elif isinstance(for_people, str):
         say(for_people)
     else:

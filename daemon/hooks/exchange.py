@@ -4,7 +4,7 @@ import json
 import os
 
 from daemon import protocol
-from echokeep import folders
+from echokeep.base import folders
 
 Payload = protocol.Message
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from daemon.hooks.exchange import Payload, agent_names, ask
-from echokeep.files import read_text
-from echokeep.flame.tasks import DEFAULT_TEAMS, is_gated
-from echokeep.home import Home
+from echokeep.base.files import read_text
+from echokeep.base.home import Home
+from echokeep.features.flame.tasks import DEFAULT_TEAMS, is_gated
 
 # A process of our own has the store to open first.
 CHILD_SECONDS = 25

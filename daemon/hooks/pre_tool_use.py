@@ -6,7 +6,7 @@ from pathlib import Path
 from daemon.hooks.exchange import Payload, answer
 from daemon.hooks.gates import callers, is_wanted, ruling
 from daemon.hooks.post_tool_use import edited_file
-from echokeep.flame import roster
+from echokeep.features.flame import roster
 
 
 def handle(payload: Payload) -> int:

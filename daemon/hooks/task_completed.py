@@ -7,7 +7,7 @@ from typing import Any
 
 from daemon.hooks.exchange import Payload
 from daemon.hooks.gates import callers, is_wanted, ruling
-from echokeep.flame import roster
+from echokeep.features.flame import roster
 
 _MAX_DESCRIPTION = 2**20
 

@@ -4,9 +4,9 @@ from mcp.server import MCPServer
 
 from daemon.mcp.link import served
 from echokeep import __version__
-from echokeep.discovery import collect
-from echokeep.home import Home
-from echokeep.settings import load_settings
+from echokeep.base.discovery import collect
+from echokeep.base.home import Home
+from echokeep.services.settings import load_settings
 
 _INSTRUCTIONS = (
     "This project's long-term memory. Search it before you start on a task, and save what you learn that the "

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from daemon.app import App
 from daemon.notices import Notice, Occasion
-from echokeep.levelsets import layout
-from echokeep.levelsets.signals import is_addressed, names_of
-from echokeep.store import levelsets
+from echokeep.features.levelsets import layout
+from echokeep.features.levelsets import sql as levelsets
+from echokeep.features.levelsets.settings import LevelsetsSettings
+from echokeep.features.levelsets.signals import is_addressed, names_of
 
 
 def open_signals(app: App, occasion: Occasion) -> Iterator[Notice]:
@@ -46,7 +47,7 @@ def standing(app: App, occasion: Occasion) -> Iterator[Notice]:
         yield Notice(
             f"checkpoint:{path}", f"The latest levelset checkpoint is {path}: who works on what, what is open."
         )
-    hours = app.settings.levelsets.due_hours
+    hours = app.settings.of(LevelsetsSettings).due_hours
     if not hours or not (newest or automatic):
         return
     own = [newest[key][0] for key in map(layout.name_key, occasion.agents) if key in newest]

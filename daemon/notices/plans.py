@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from daemon.app import App
 from daemon.notices import Notice, Occasion
-from echokeep.store import planning
+from echokeep.features.planning import sql as planning
 
 _NAMED = 3
 _TITLE_CHARACTERS = 80

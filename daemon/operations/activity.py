@@ -7,10 +7,11 @@ from typing import Annotated, get_args
 from pydantic import Field
 
 from daemon.app import App
-from daemon.arguments import Count, entry_key, scope_ids
+from daemon.arguments import entry_key, scope_ids
 from daemon.dispatch import operation
-from echokeep.errors import EchokeepError
-from echokeep.memory.model import Layer, Scope, State, Tier
+from echokeep.api.entries import Layer, Scope, State, Tier
+from echokeep.api.fields import Count
+from echokeep.base.errors import EchokeepError
 from echokeep.store import activity, audit, views
 from echokeep.store.views import Filter
 

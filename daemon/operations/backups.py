@@ -6,8 +6,8 @@ from pathlib import Path
 
 from daemon.app import App
 from daemon.dispatch import operation
-from echokeep import projects
-from echokeep.errors import EchokeepError
+from echokeep.base.errors import EchokeepError
+from echokeep.memory import projects
 from echokeep.store import backups
 
 
@@ -39,7 +39,7 @@ def back_up(app: App, *, file: str | None = None) -> Written:
 def export(app: App, *, file: str, only: str | None = None) -> dict[str, object]:
     """Everything, or the project around `only`."""
     # Loaded on demand, since building the models of its lines would slow every start.
-    from echokeep.upkeep import exporting
+    from echokeep.features.backup import exporting
 
     lines = exporting.export(app, _new_file(file), only=projects.require(app, only).id if only else None)
     return {"path": file, "lines": lines}
@@ -47,7 +47,7 @@ def export(app: App, *, file: str, only: str | None = None) -> dict[str, object]
 
 @operation("import", catch_up=False)
 def import_file(app: App, *, file: str, into: str | None = None, dry_run: bool = False) -> dict[str, object]:
-    from echokeep.upkeep import importing
+    from echokeep.features.backup import importing
 
     done = importing.import_file(app, Path(file), into=into, dry_run=dry_run, progress=app.progress)
     if not dry_run:

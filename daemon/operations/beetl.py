@@ -5,21 +5,23 @@ from pathlib import Path
 
 from daemon.app import App
 from daemon.dispatch import operation
-from echokeep import projects
-from echokeep.beetl import acceptance, consent, formats
-from echokeep.beetl.acceptance import Change
-from echokeep.beetl.blame import Blame, blame
-from echokeep.beetl.purge import purge
-from echokeep.beetl.repair import Repaired, repair
-from echokeep.beetl.report import Report, report, survey
-from echokeep.beetl.status import Standing, standing
-from echokeep.beetl.sync import sync
-from echokeep.checkouts import enclosing_root, main_checkout
-from echokeep.errors import EchokeepError, usage_error
-from echokeep.findings import Finding
-from echokeep.memory.propose import clean
+from echokeep.base.checkouts import enclosing_root, main_checkout
+from echokeep.base.errors import EchokeepError, usage_error
+from echokeep.base.findings import Finding
+from echokeep.features.beetl import acceptance, consent, formats
+from echokeep.features.beetl import sql as beetl
+from echokeep.features.beetl.acceptance import Change
+from echokeep.features.beetl.blame import Blame, blame
+from echokeep.features.beetl.purge import purge
+from echokeep.features.beetl.repair import Repaired, repair
+from echokeep.features.beetl.report import Report, report, survey
+from echokeep.features.beetl.settings import BeetlSettings
+from echokeep.features.beetl.status import MirrorStatus, standing
+from echokeep.features.beetl.sync import sync
+from echokeep.memory import projects
 from echokeep.memory.verdicts import person_at
-from echokeep.store import beetl, findings
+from echokeep.model.propose import clean
+from echokeep.store import findings
 from echokeep.store.projects import GLOBAL, Project
 
 
@@ -60,7 +62,7 @@ def _warnings(app: App, project: Project, *codes: str) -> list[Finding]:
 
 
 @operation("global.status", catch_up=False)
-def status(app: App, *, project: str) -> Standing:
+def status(app: App, *, project: str) -> MirrorStatus:
     root = _root(app, project)
     if found := projects.find(app, root):
         app.catch_up([GLOBAL, found.id])
@@ -68,7 +70,7 @@ def status(app: App, *, project: str) -> Standing:
 
 
 @operation("global.sync", catch_up=False)
-def sync_now(app: App, *, project: str) -> Standing:
+def sync_now(app: App, *, project: str) -> MirrorStatus:
     found = _current(app, project)
     with app.store.write() as db:
         beetl.update_mirror_state(db, found.id, purged=False)
@@ -83,7 +85,7 @@ def sync_now(app: App, *, project: str) -> Standing:
 
 
 @operation("global.enable", catch_up=False)
-def enable(app: App, *, project: str) -> Standing:
+def enable(app: App, *, project: str) -> MirrorStatus:
     root = _existing(_root(app, project))
     consent.set_flag(app, root, enabled=True)
     projects.add(app, root)
@@ -91,7 +93,7 @@ def enable(app: App, *, project: str) -> Standing:
 
 
 @operation("global.init", catch_up=False)
-def init(app: App, *, project: str, enabled: bool | None = None) -> Standing:
+def init(app: App, *, project: str, enabled: bool | None = None) -> MirrorStatus:
     """With no answer from a person, a flag that is set stays as it is and starts nothing."""
     if enabled:
         return enable(app, project=project)
@@ -103,7 +105,7 @@ def init(app: App, *, project: str, enabled: bool | None = None) -> Standing:
 
 
 @dataclass
-class Purged(Standing):
+class Purged(MirrorStatus):
     purged: bool  # whether there was anything to delete
 
 
@@ -167,9 +169,11 @@ def blame_now(app: App, *, project: str, everywhere: bool = False) -> Blame:
     if everywhere:
         app.catch_up()
         mirrors, warnings = survey(app)
-        return blame({f"{mirror.slug}/": mirror.sessions for mirror in mirrors}, app.settings.beetl, warnings)
+        return blame(
+            {f"{mirror.slug}/": mirror.sessions for mirror in mirrors}, app.settings.of(BeetlSettings), warnings
+        )
     found = _current(app, project)
     with app.store.read() as db:
         sessions = [formats.read_summary(summary)[0] for summary in beetl.summaries(db, found.id)]
     warnings = _warnings(app, found, "BEETL_SESSION_INVALID", "BEETL_SESSION_DUPLICATE", "TERMINAL_EDITED")
-    return blame({"": sessions}, app.settings.beetl, warnings)
+    return blame({"": sessions}, app.settings.of(BeetlSettings), warnings)

@@ -10,18 +10,20 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from daemon.app import App
-from daemon.arguments import Count
 from daemon.dispatch import operation
-from echokeep import projects
-from echokeep.codegraph import ask as asking
-from echokeep.codegraph import crawl as crawling
-from echokeep.codegraph import queries, repository, staleness
-from echokeep.codegraph.queries import Affected, CallSite, Dependency
-from echokeep.codegraph.resolve import Resolver
-from echokeep.codegraph.selection import is_test, language_of
-from echokeep.errors import EchokeepError
-from echokeep.store import citations, crawls, views
-from echokeep.store.graph import Definition, Graph
+from echokeep.api.fields import Count
+from echokeep.base.errors import EchokeepError
+from echokeep.features.codegraph import ask as asking
+from echokeep.features.codegraph import crawl as crawling
+from echokeep.features.codegraph import queries, repository, staleness
+from echokeep.features.codegraph.queries import Affected, CallSite, Dependency
+from echokeep.features.codegraph.resolve import Resolver
+from echokeep.features.codegraph.selection import is_test, language_of
+from echokeep.features.codegraph.settings import CodeSettings
+from echokeep.features.codegraph.sql import cited, crawls
+from echokeep.features.codegraph.sql.graph import Definition, Graph
+from echokeep.memory import projects
+from echokeep.store import views
 from echokeep.store.projects import GLOBAL, Project
 
 
@@ -47,7 +49,7 @@ def crawl(app: App, *, project: str, auto: bool | None = None, dry_run: bool = F
 
 
 @dataclass(kw_only=True)
-class Reflecting:
+class CodeVersion:
     """Which code an answer is about."""
 
     commit: str | None
@@ -59,7 +61,7 @@ class Reflecting:
         self.notices += [f"Only {limit} of {count} {name} are listed; raise the limit." for name, count in cut.items()]
 
 
-def _reflecting(project: Project, last: crawls.Crawl) -> Reflecting:
+def _reflecting(project: Project, last: crawls.Crawl) -> CodeVersion:
     notices = {
         "This project has not been crawled, so its code had no part; run `echokeep crawl`.": not last.at,
         "A crawl is under way or was cut short, so the graph may be incomplete.": last.at and not last.layout,
@@ -68,11 +70,11 @@ def _reflecting(project: Project, last: crawls.Crawl) -> Reflecting:
         ),
     }
     applying = [notice for notice, applies in notices.items() if applies]
-    return Reflecting(commit=last.commit_id, uncommitted=last.uncommitted, notices=applying)
+    return CodeVersion(commit=last.commit_id, uncommitted=last.uncommitted, notices=applying)
 
 
 @contextmanager
-def _graph(app: App, project: Project) -> Iterator[tuple[Graph, Reflecting]]:
+def _graph(app: App, project: Project) -> Iterator[tuple[Graph, CodeVersion]]:
     with app.store.read() as db:
         last = crawls.get(db, project.id)
         if not last.at:
@@ -92,7 +94,7 @@ def _relative(project: Project, folder: str, given: str) -> str:
 
 
 @dataclass
-class Symbols(Reflecting):
+class Symbols(CodeVersion):
     symbols: list[Definition]
 
 
@@ -106,7 +108,7 @@ def find(app: App, *, project: str, name: Name, limit: Count = 50) -> Symbols:
 
 
 @dataclass
-class Callers(Reflecting):
+class Callers(CodeVersion):
     symbol: Definition
     callers: list[CallSite]
     unresolved: list[CallSite]  # calls of the same name whose target only running the code would tell
@@ -123,7 +125,7 @@ def callers(app: App, *, project: str, symbol: Name, limit: Count = 50) -> Calle
 
 
 @dataclass
-class Dependencies(Reflecting):
+class Dependencies(CodeVersion):
     path: str
     imports: list[Dependency]
     external: list[str]
@@ -150,7 +152,7 @@ class Citer:
 
 
 @dataclass
-class Impact(Reflecting):
+class Impact(CodeVersion):
     path: str
     symbol: str | None
     affected: list[Affected]
@@ -174,7 +176,7 @@ def impact(app: App, *, project: str, target: Name, depth: Count = 3, limit: Cou
                 about.notices.append(f"{unresolved} call(s) of this name are unresolved; `code callers` lists them.")
     staleness.check(app, found)
     with app.store.read() as db:
-        ties = citations.about(db, found.id, [path])
+        ties = cited.about(db, found.id, [path])
         pks = list(dict.fromkeys(pk for pk, tie in ties if not name or f"{tie.symbol}.".startswith(f"{name}.")))
         entries = [Citer(entry.id, entry.title, entry.warnings) for entry in views.load(db, pks[:limit]).values()]
     tests = sorted({one.path for one in affected if is_test(one.path)})
@@ -183,7 +185,7 @@ def impact(app: App, *, project: str, target: Name, depth: Count = 3, limit: Cou
 
 
 @dataclass
-class Answered(asking.Answer, Reflecting):
+class Answered(asking.Answer, CodeVersion):
     pass
 
 
@@ -197,7 +199,7 @@ def ask(
     context_files: tuple[str, ...] = (),
 ) -> Answered:
     found = projects.require(app, project)
-    budget = tokens or app.settings.code.ask_tokens
+    budget = tokens or app.settings.of(CodeSettings).ask_tokens
     answer = asking.ask(app, question, [found.id, GLOBAL], found.path, tokens=budget, context_files=context_files)
     with app.store.read() as db:
         last = crawls.get(db, found.id)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from daemon.app import App
 from daemon.dispatch import operation
-from echokeep import projects
-from echokeep.echoes import compaction
-from echokeep.echoes.compaction import Compacted
+from echokeep.memory import projects
+from echokeep.sources.echoes import compaction
+from echokeep.sources.echoes.compaction import Compacted
 
 
 @dataclass

@@ -6,7 +6,7 @@ from pathlib import Path
 from daemon.app import App
 from daemon.dispatch import operation
 from daemon.operations import projects as registering
-from echokeep.prospecting import prospect
+from echokeep.services.project_discovery import find_projects
 from echokeep.store import projects as project_store
 
 
@@ -31,7 +31,7 @@ class Discovered:
 
 @operation("project.discover", catch_up=False)
 def discover(app: App, *, folders: list[str], add: bool = False) -> Discovered:
-    found = prospect(app, folders)
+    found = find_projects(app, folders)
     if add:
         registering.add(app, paths=[str(path) for path in found.projects])
     with app.store.read() as db:

@@ -1,38 +1,30 @@
 """Elevation."""
 
-from dataclasses import dataclass
-
 from daemon.app import App
-from daemon.dispatch import operation
-from echokeep import projects
-from echokeep.echoes import elevation
-from echokeep.errors import EchokeepError
-from echokeep.memory.model import Entry
+from daemon.dispatch import answers
+from echokeep.api.elevation import Candidates, Elevate, Elevated, ListCandidates
+from echokeep.base.errors import EchokeepError
+from echokeep.memory import projects
+from echokeep.sources.echoes import elevation
 from echokeep.store.projects import GLOBAL
 
 
-@dataclass
-class Candidates:
-    domain: str
-    candidates: list[Entry]
-    limit: int = elevation.COMFORTABLE
-
-
-@operation("elevate.candidates", catch_up=False)
-def candidates(app: App, *, project: str, domain: str | None = None) -> Candidates:
-    found = projects.ensure(app, project)
-    checked = elevation.checked_domain(app, found, domain)
+@answers(catch_up=False)
+def candidates(app: App, request: ListCandidates) -> Candidates:
+    found = projects.ensure(app, request.project)
+    checked = elevation.checked_domain(app, found, request.domain)
     app.catch_up([found.id])
-    return Candidates(checked, elevation.candidates(app, found))
+    return Candidates(checked, elevation.candidates(app, found), elevation.COMFORTABLE)
 
 
-@operation("elevate", catch_up=False)
-def elevate(app: App, *, project: str, domain: str, ids: list[str], past_limit: bool = False) -> elevation.Elevated:
-    offer = candidates(app, project=project, domain=domain)
+@answers(catch_up=False)
+def elevate(app: App, request: Elevate) -> Elevated:
+    offer = candidates(app, ListCandidates(project=request.project, domain=request.domain))
     offered = {entry.id: entry for entry in offer.candidates}
-    if gone := [entry_id for entry_id in ids if entry_id not in offered]:
+    if gone := [entry_id for entry_id in request.ids if entry_id not in offered]:
         raise EchokeepError("ENTRY_UNKNOWN", f"{gone[0]} is no longer a candidate", fix="Run the command again.")
-    chosen = [offered[entry_id] for entry_id in ids]
-    result = elevation.elevate(app, projects.require(app, project), chosen, offer.domain, past_limit=past_limit)
+    chosen = [offered[entry_id] for entry_id in request.ids]
+    project = projects.require(app, request.project)
+    result = elevation.elevate(app, project, chosen, offer.domain, past_limit=request.past_limit)
     app.catch_up([GLOBAL])
     return result

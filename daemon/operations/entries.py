@@ -6,12 +6,13 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from daemon.app import App
-from daemon.arguments import AnyCaseLayer, AnyCaseTier, Count, Since, Until, entry_key, scope_ids
+from daemon.arguments import entry_key, scope_ids
 from daemon.dispatch import operation
-from echokeep.memory import search as searching
-from echokeep.memory.model import Entry, Scope
-from echokeep.memory.ranking import Score
+from echokeep.api.entries import Entry, Scope
+from echokeep.api.fields import AnyCaseLayer, AnyCaseTier, Count, Since, Until
 from echokeep.memory.sweeps import record_access
+from echokeep.search import search as searching
+from echokeep.search.ranking import Score
 from echokeep.store import audit, links, queue, vectors, views
 from echokeep.store.views import Filter
 

@@ -8,21 +8,22 @@ from typing import Annotated
 from pydantic import BeforeValidator, NonNegativeInt
 
 from daemon.app import App
-from daemon.arguments import Since
 from daemon.dispatch import operation
-from echokeep import projects
-from echokeep.checkouts import enclosing_root
-from echokeep.echoes.indexing import KIND
-from echokeep.errors import usage_error
-from echokeep.flame import assumptions as keeping
-from echokeep.flame import declaration, protocol, resemblance, scoring, tasks
-from echokeep.flame.declaration import Assumption, Outcome
-from echokeep.flame.protocol import Role
-from echokeep.flame.resemblance import Resemblance
-from echokeep.flame.score import Score, Size
-from echokeep.flame.tasks import Task
-from echokeep.store import flame
-from echokeep.store.flame import Figures, Period
+from echokeep.api.fields import Since
+from echokeep.base.checkouts import enclosing_root
+from echokeep.base.errors import usage_error
+from echokeep.features.flame import assumptions as keeping
+from echokeep.features.flame import declaration, protocol, resemblance, scoring, tasks
+from echokeep.features.flame import sql as flame
+from echokeep.features.flame.declaration import Assumption, Outcome
+from echokeep.features.flame.protocol import Role
+from echokeep.features.flame.resemblance import Resemblance
+from echokeep.features.flame.score import Score, Size
+from echokeep.features.flame.settings import FlameSettings
+from echokeep.features.flame.sql import Figures, Period
+from echokeep.features.flame.tasks import Task
+from echokeep.memory import projects
+from echokeep.sources.echoes.indexing import KIND
 from echokeep.store.projects import Project
 
 AnyCaseOutcome = Annotated[Outcome, BeforeValidator(lambda value: str(value).upper())]
@@ -115,7 +116,7 @@ def score(
     files_changed: NonNegativeInt | None = None,
     lines_added: NonNegativeInt | None = None,
 ) -> Score:
-    if not tasks.is_gated(tasks.checked(team, "team"), app.settings.flame.teams):
+    if not tasks.is_gated(tasks.checked(team, "team"), app.settings.of(FlameSettings).teams):
         return scoring.unscored(app, team, Path(project, report))
     submission = scoring.Submission(
         checkout=checkout_around(app, project),
@@ -169,4 +170,4 @@ class Checklist:
 
 @operation("flame.protocol", catch_up=False)
 def checklist(app: App, *, role: AnyCaseRole | None = None) -> Checklist:
-    return Checklist(role, protocol.checklist(role, app.settings.flame))
+    return Checklist(role, protocol.checklist(role, app.settings.of(FlameSettings)))

@@ -7,11 +7,12 @@ import structlog
 from daemon.app import App
 from daemon.dispatch import operation
 from daemon.operations.flame import checkout_around, finish, locate, open_gate
-from echokeep import projects
-from echokeep.checkouts import main_checkout
-from echokeep.errors import BadFile, EchokeepError
-from echokeep.flame import assumptions, declaration, protocol, scoring
-from echokeep.flame.tasks import Task, is_gated
+from echokeep.base.checkouts import main_checkout
+from echokeep.base.errors import BadFile, EchokeepError
+from echokeep.features.flame import assumptions, declaration, protocol, scoring
+from echokeep.features.flame.settings import FlameSettings
+from echokeep.features.flame.tasks import Task, is_gated
+from echokeep.memory import projects
 from echokeep.store.projects import Project, was_removed
 
 log = structlog.get_logger()
@@ -43,7 +44,7 @@ def _hooks_are_on(app: App, folder: str) -> bool:
 @operation("hook.flame_write", catch_up=False)
 def before_write(app: App, *, project: str, team: str, tasks: list[str]) -> Ruling:
     """`tasks` are the agent's open ones. None of them has passed the gate yet."""
-    settings = app.settings.flame
+    settings = app.settings.of(FlameSettings)
     if not (settings.assumption_gate and is_gated(team, settings.teams) and _hooks_are_on(app, project)):
         return Ruling()
     located = [locate(app, project, team, task) for task in tasks]
@@ -74,7 +75,7 @@ def _objection(app: App, found: Project, submission: scoring.Submission, task: T
 def before_completion(
     app: App, *, project: str, team: str, task: str, agent: str | None = None, lead: bool = False, description: str = ""
 ) -> Ruling:
-    settings = app.settings.flame
+    settings = app.settings.of(FlameSettings)
     if not (is_gated(team, settings.teams) and _hooks_are_on(app, project)):
         return Ruling()
     located, found = locate(app, project, team, task), projects.ensure(app, project)
@@ -98,6 +99,6 @@ def before_completion(
 
 @operation("hook.flame_empty_completion", catch_up=False)
 def before_empty_completion(app: App, *, project: str) -> Ruling:
-    if app.settings.flame.completion_gate and _hooks_are_on(app, project):
+    if app.settings.of(FlameSettings).completion_gate and _hooks_are_on(app, project):
         return Ruling(True, "This task has no subject and no description. Say what was done, then complete it.")
     return Ruling()

@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 
 from daemon.app import App
-from daemon.arguments import Count, Since, Until, entry_key, scope_ids
+from daemon.arguments import entry_key, scope_ids
 from daemon.dispatch import operation
 from daemon.operations.entries import Entries, Result
 from daemon.operations.saving import nearest_to
-from echokeep.memory.ageing import Rule
-from echokeep.memory.model import Entry, Layer, Scope
-from echokeep.memory.ranking import Floor, Score
-from echokeep.memory.search import Query, search
+from echokeep.api.entries import Entry, Layer, Scope
+from echokeep.api.fields import Count, Since, Until
 from echokeep.memory.sweeps import judge
+from echokeep.model.ageing import Rule
+from echokeep.search.ranking import Floor, Score
+from echokeep.search.search import Query, search
 from echokeep.store import ageing, audit, links, views
 from echokeep.store.views import Filter
 

@@ -6,11 +6,11 @@ from typing import Literal
 
 from daemon.app import App
 from daemon.dispatch import operation
-from echokeep import projects
-from echokeep.checkouts import enclosing_root
-from echokeep.git import user_name
-from echokeep.levelsets import authoring, layout, synthesis
-from echokeep.store import levelsets
+from echokeep.base.checkouts import enclosing_root
+from echokeep.base.git import user_name
+from echokeep.features.levelsets import authoring, layout, synthesis
+from echokeep.features.levelsets import sql as levelsets
+from echokeep.memory import projects
 from echokeep.store.projects import Project
 from watchers.rescan import rescan
 

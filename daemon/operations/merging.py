@@ -5,8 +5,9 @@ from pathlib import Path
 
 from daemon.app import App
 from daemon.dispatch import operation
-from echokeep import merging, projects
-from echokeep.errors import EchokeepError, usage_error
+from echokeep.base.errors import EchokeepError, usage_error
+from echokeep.memory import projects
+from echokeep.services import merging
 
 
 @dataclass

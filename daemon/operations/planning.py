@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from daemon.app import App
-from daemon.arguments import Count
 from daemon.dispatch import operation
-from echokeep import projects
-from echokeep.planning import icebox, plans
-from echokeep.planning.model import Idea, IdeaStatus, Plan, PlanStatus, Priority, StepStatus
-from echokeep.store import planning
+from echokeep.api.fields import Count
+from echokeep.features.planning import icebox, plans
+from echokeep.features.planning import sql as planning
+from echokeep.features.planning.model import Idea, IdeaStatus, Plan, PlanStatus, Priority, StepStatus
+from echokeep.memory import projects
 
 
 @dataclass

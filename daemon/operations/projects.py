@@ -5,7 +5,7 @@ from pathlib import Path
 
 from daemon.app import App
 from daemon.dispatch import operation
-from echokeep import projects
+from echokeep.memory import projects
 from echokeep.store import projects as project_store
 from echokeep.store import views
 

@@ -13,13 +13,13 @@ from daemon.app import App
 from daemon.arguments import scope_ids
 from daemon.dispatch import operation
 from daemon.notices import NoticeSource, Occasion
-from echokeep import projects
-from echokeep.discovery import collect
-from echokeep.errors import explain
-from echokeep.memory.model import Scope
-from echokeep.memory.propose import clean
-from echokeep.memory.recall import Recalled, prompt_query, recall, trimmed
-from echokeep.memory.search import Query
+from echokeep.api.entries import Scope
+from echokeep.base.discovery import collect
+from echokeep.base.errors import explain
+from echokeep.memory import projects
+from echokeep.model.propose import clean
+from echokeep.search.recall import Recalled, prompt_query, recall, trimmed
+from echokeep.search.search import Query
 from echokeep.store import queue, sessions
 from echokeep.store.db import Db
 from echokeep.store.projects import GLOBAL, Project

@@ -13,10 +13,10 @@ from daemon.app import App
 from daemon.arguments import entry_key, scope_ids
 from daemon.dispatch import operation
 from daemon.operations.entries import Entries
-from echokeep.errors import EchokeepError, usage_error
-from echokeep.memory.model import Scope
-from echokeep.memory.propose import clean
+from echokeep.api.entries import Scope
+from echokeep.base.errors import EchokeepError, usage_error
 from echokeep.memory.sweeps import record_access
+from echokeep.model.propose import clean
 from echokeep.store import files, links, views
 from echokeep.store.views import Filter, Key
 

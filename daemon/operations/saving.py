@@ -6,22 +6,24 @@ from pathlib import Path
 from typing import Literal
 
 from daemon.app import App
-from daemon.arguments import AnyCaseTier, entry_key
+from daemon.arguments import entry_key
 from daemon.dispatch import operation
 from daemon.operations.entries import Result, results_of
-from echokeep import projects
-from echokeep.echoes import layout, writer
-from echokeep.echoes.indexing import KIND
-from echokeep.echoes.reader import parse_confidence
-from echokeep.errors import EchokeepError, usage_error
-from echokeep.git import user_name
-from echokeep.memory.learnings import learnings
+from echokeep.api.entries import Entry, Origin
+from echokeep.api.fields import AnyCaseTier
+from echokeep.base.errors import EchokeepError, usage_error
+from echokeep.base.git import user_name
+from echokeep.memory import projects
 from echokeep.memory.linking import link
-from echokeep.memory.model import CAPTURED_KINDS, TOPIC_TAG, Draft, Entry, Origin, Proposal
-from echokeep.memory.propose import clean
-from echokeep.memory.recall import GIST_BYTES, trimmed
-from echokeep.memory.search import Query, search
 from echokeep.memory.sweeps import record_access
+from echokeep.model.entries import CAPTURED_KINDS, TOPIC_TAG, Draft, Proposal
+from echokeep.model.learnings import learnings
+from echokeep.model.propose import clean
+from echokeep.search.recall import GIST_BYTES, trimmed
+from echokeep.search.search import Query, search
+from echokeep.sources.echoes import layout, writer
+from echokeep.sources.echoes.indexing import KIND
+from echokeep.sources.echoes.reader import parse_confidence
 from echokeep.store import entries, links, verdicts, views
 from echokeep.store.projects import Project
 from echokeep.store.views import Filter, Key

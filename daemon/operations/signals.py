@@ -9,10 +9,10 @@ from pydantic import BeforeValidator
 from daemon.app import App
 from daemon.dispatch import operation
 from daemon.operations.levelsets import speaker
-from echokeep import projects
-from echokeep.levelsets import layout, signals
-from echokeep.levelsets.signals import Priority, Signal, SignalType
-from echokeep.store import levelsets
+from echokeep.features.levelsets import layout, signals
+from echokeep.features.levelsets import sql as levelsets
+from echokeep.features.levelsets.signals import Priority, Signal, SignalType
+from echokeep.memory import projects
 from echokeep.store.projects import Project
 
 AnyCaseType = Annotated[SignalType, BeforeValidator(lambda value: str(value).upper())]

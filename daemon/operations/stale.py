@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from daemon.app import App
 from daemon.arguments import entry_key
 from daemon.dispatch import operation
-from echokeep import projects
-from echokeep.codegraph import repository, staleness
-from echokeep.memory.model import Entry
-from echokeep.memory.propose import clean
-from echokeep.store import citations, views
+from echokeep.api.entries import Entry
+from echokeep.features.codegraph import repository, staleness
+from echokeep.features.codegraph.sql import cited
+from echokeep.memory import projects
+from echokeep.model.propose import clean
+from echokeep.store import views
 
 
 @dataclass
@@ -24,7 +25,7 @@ def list_stale(app: App, *, project: str) -> Stale:
     if projects.is_available(found):
         staleness.check(app, found)
     with app.store.read() as db:
-        entries = list(views.load(db, citations.stale(db, found.id)).values())
+        entries = list(views.load(db, cited.stale(db, found.id)).values())
     in_git = repository.head_stamp(found.path)
     return Stale(entries, [] if in_git else ["This project is not in a git repository, so nothing is checked."])
 

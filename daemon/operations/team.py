@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from daemon.app import App
 from daemon.dispatch import operation
-from echokeep import projects
+from echokeep.features.team import address, names, sharing
+from echokeep.features.team.conflicts import lost_versions
+from echokeep.features.team.sql import team_keys, team_outbox, team_shares
+from echokeep.features.team.sync import synchronise
+from echokeep.memory import projects
 from echokeep.store import projects as project_store
-from echokeep.store import team_keys, team_outbox, team_shares
-from echokeep.team import address, names, sharing
-from echokeep.team.conflicts import lost_versions
-from echokeep.team.sync import synchronise
 
 
 @dataclass
@@ -32,7 +32,7 @@ class TeamStatus:
 
 def _server(app: App) -> str | None:
     address.require_driver()
-    from echokeep.team.server import describe
+    from echokeep.features.team.server import describe
 
     url = address.load(app.home)
     return describe(url) if url else None

@@ -6,13 +6,13 @@ from typing import Literal
 from daemon.app import App
 from daemon.arguments import entry_key, scope_ids
 from daemon.dispatch import operation
-from echokeep.errors import usage_error
+from echokeep.api.entries import Entry, LinkKind, VerdictKind
+from echokeep.base.errors import usage_error
+from echokeep.features.team.conflicts import LostVersion, lost_versions
 from echokeep.memory import linking
 from echokeep.memory import verdicts as rules
-from echokeep.memory.model import Entry, LinkKind, VerdictKind
-from echokeep.memory.propose import clean
+from echokeep.model.propose import clean
 from echokeep.store import links, verdicts, views
-from echokeep.team.conflicts import LostVersion, lost_versions
 
 ConfirmedBy = Literal["terminal", "--yes"]
 

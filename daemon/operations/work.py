@@ -9,13 +9,14 @@ from daemon.dispatch import operation
 from daemon.embedding import embed_waiting
 from daemon.operations.projects import ProjectInfo, list_projects
 from daemon.scheduler import due_at
-from echokeep import __version__, projects
-from echokeep.errors import EchokeepError, usage_error
-from echokeep.findings import Finding
+from echokeep import __version__
+from echokeep.base.errors import EchokeepError, usage_error
+from echokeep.base.findings import Finding
+from echokeep.memory import projects
 from echokeep.memory.sweeps import Transition, sweep
 from echokeep.store import findings, queue, vectors, views
 from echokeep.store import jobs as job_store
-from jobs.kinds import jobs
+from jobs.registry import jobs
 
 
 @dataclass

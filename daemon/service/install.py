@@ -11,9 +11,9 @@ from daemon.service.launch_agent import Launchd
 from daemon.service.platform import Platform
 from daemon.service.systemd_unit import Systemd
 from daemon.setup.launch import carried_environment
-from echokeep.errors import EchokeepError
-from echokeep.files import write_atomic
-from echokeep.home import Home
+from echokeep.base.errors import EchokeepError
+from echokeep.base.files import write_atomic
+from echokeep.base.home import Home
 
 
 @dataclass

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from daemon.service.platform import State, control, template
-from echokeep.errors import EchokeepError
-from echokeep.retry import retry
+from echokeep.base.errors import EchokeepError
+from echokeep.base.retry import retry
 
 _LABEL = "local.echokeep"
 _DOMAIN = f"gui/{os.getuid()}"

@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from echokeep.errors import EchokeepError
+from echokeep.base.errors import EchokeepError
 
 _PATIENCE_SECONDS = 120
 

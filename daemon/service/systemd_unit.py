@@ -7,7 +7,7 @@ from pathlib import Path
 from string import Template
 
 from daemon.service.platform import State, control, template
-from echokeep.errors import EchokeepError
+from echokeep.base.errors import EchokeepError
 
 _UNIT = "echokeep.service"
 # Older releases warn about these keys, and can only wait the same time before each restart.

@@ -16,9 +16,9 @@ from typing import Any, Literal
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from echokeep.errors import BadFile
-from echokeep.files import decode, read_bytes, stamp, write_atomic
-from echokeep.retry import retry
+from echokeep.base.errors import BadFile
+from echokeep.base.files import decode, read_bytes, stamp, write_atomic
+from echokeep.base.retry import retry
 
 Table = MutableMapping[str, Any]
 Edit = Callable[[Table], None]
@@ -29,11 +29,11 @@ _INDENT = re.compile(r'^[ \t]+(?=")', re.MULTILINE)
 _BY_HAND = "Correct the file and run `echokeep setup` again, or edit it by hand as docs/setup.md shows."
 
 
-class Misshapen(ValueError):
+class InvalidConfig(ValueError):
     """The file parses, but a key holds something other than what its harness documents."""
 
 
-class Overtaken(BadFile):
+class ConcurrentEdit(BadFile):
     """The harness wrote the file while we were editing it."""
 
 
@@ -41,7 +41,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table = dict(pairs)
     if len(table) < len(pairs):
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
-        raise Misshapen(f"the key `{key}` appears twice in one object")
+        raise InvalidConfig(f"the key `{key}` appears twice in one object")
     return table
 
 
@@ -50,7 +50,7 @@ def _edited_json(text: str, edit: Edit) -> str | None:
     source = text if text.strip() else "{}"
     before, document = json.loads(source), json.loads(source, object_pairs_hook=_without_repeats)
     if not isinstance(document, dict):
-        raise Misshapen("the file does not hold an object")
+        raise InvalidConfig("the file does not hold an object")
     edit(document)
     if document == before:
         return None
@@ -90,7 +90,7 @@ def _edited_toml(text: str, edit: Edit) -> str | None:
         with suppress(tomllib.TOMLDecodeError):
             if tomllib.loads(result) == wanted:
                 return result.rstrip("\n") + "\n" if result.strip() else ""
-    raise Misshapen("its tables are laid out in a way that cannot be edited safely")
+    raise InvalidConfig("its tables are laid out in a way that cannot be edited safely")
 
 
 def _edited(path: Path, data: bytes, edit: Edit) -> bytes | None:
@@ -98,7 +98,9 @@ def _edited(path: Path, data: bytes, edit: Edit) -> bytes | None:
     try:
         text = (_edited_toml if is_toml else _edited_json)(decode(data, path), edit)
     except (ValueError, TOMLKitError, RecursionError) as error:
-        cause = str(error) if isinstance(error, Misshapen) else f"not valid {'TOML' if is_toml else 'JSON'}: {error}"
+        cause = (
+            str(error) if isinstance(error, InvalidConfig) else f"not valid {'TOML' if is_toml else 'JSON'}: {error}"
+        )
         raise BadFile("HARNESS_CONFIG_INVALID", f"{cause}; left untouched", fix=_BY_HAND, path=path) from error
     if not text:
         return None if text is None else b""
@@ -120,7 +122,7 @@ def _apply(path: Path, edit: Edit, within: Path | None, *, dry_run: bool) -> Cha
     if dry_run:
         return change
     if stamp(path) != seen:
-        raise Overtaken(
+        raise ConcurrentEdit(
             "HARNESS_CONFIG_BUSY", "the file keeps changing", fix="Close the harness, and retry.", path=path
         )
     if change == "deleted":
@@ -135,4 +137,4 @@ def _apply(path: Path, edit: Edit, within: Path | None, *, dry_run: bool) -> Cha
 
 def edit_file(path: Path, edit: Edit, *, dry_run: bool, within: Path | None = None) -> Change:
     """Write only if the edit changes something. A link stays a link; a file that is left empty goes."""
-    return retry(lambda: _apply(path, edit, within, dry_run=dry_run), on=Overtaken, attempts=5, pause=0.1)
+    return retry(lambda: _apply(path, edit, within, dry_run=dry_run), on=ConcurrentEdit, attempts=5, pause=0.1)

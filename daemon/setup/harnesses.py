@@ -11,7 +11,7 @@ from daemon.hooks.main import DEADLINES
 from daemon.setup.config_file import Edit
 from daemon.setup.hook_groups import add_hooks, remove_hooks
 from daemon.setup.servers import add_server, remove_server
-from echokeep.home import Home
+from echokeep.base.home import Home
 
 # Codex reads these two as Claude Code does. Its edits arrive as patches, and it has no event for a finished task.
 _CODEX_EVENTS = ("session-start", "user-prompt-submit")

@@ -7,7 +7,7 @@ from typing import Any
 from daemon.hooks.gates import CHILD_SECONDS
 from daemon.hooks.main import DEADLINES
 from daemon.hooks.post_tool_use import EDITING_TOOLS
-from daemon.setup.config_file import Misshapen, Table
+from daemon.setup.config_file import InvalidConfig, Table
 from daemon.setup.launch import hook_command, is_hook_command
 
 # A hook's own deadline starts once Python is up; the harness's timeout is only a backstop.
@@ -38,12 +38,12 @@ def _without_ours(groups: list[Any]) -> list[Any]:
 def add_hooks(document: Table, *, events: Iterable[str]) -> None:
     table = document.setdefault("hooks", {})
     if not isinstance(table, dict):
-        raise Misshapen("`hooks` is not an object")
+        raise InvalidConfig("`hooks` is not an object")
     for event in events:
         name = event.title().replace("-", "")
         groups = table.get(name, [])
         if not isinstance(groups, list):
-            raise Misshapen(f"`hooks.{name}` is not a list")
+            raise InvalidConfig(f"`hooks.{name}` is not a list")
         # In the place of the old one, so that the groups after it do not move.
         place = next((index for index, group in enumerate(groups) if not _without_ours([group])), len(groups))
         table[name] = [*_without_ours(groups[:place]), _group(event), *_without_ours(groups[place:])]

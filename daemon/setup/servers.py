@@ -3,9 +3,9 @@
 from collections.abc import MutableMapping
 
 from daemon.executable import command_line
-from daemon.setup.config_file import Misshapen, Table
+from daemon.setup.config_file import InvalidConfig, Table
 from daemon.setup.launch import HOME_VARIABLES, carried_environment, runs
-from echokeep.errors import EchokeepError
+from echokeep.base.errors import EchokeepError
 
 NAME = "echokeep"
 # The name by which Rune's agents call their search server.
@@ -25,7 +25,7 @@ def add_server(document: Table, *, key: str, rune: bool, arguments: list[str], t
     """An entry of ours is brought up to date: it keeps Rune's name if it has it, and keys that someone added."""
     servers = document.get(key, {})
     if not isinstance(servers, MutableMapping):
-        raise Misshapen(f"`{key}` is not a table of servers")
+        raise InvalidConfig(f"`{key}` is not a table of servers")
     ours = _ours(servers)
     name = RUNE_NAME if rune or RUNE_NAME in ours else NAME
     if name in servers and name not in ours:
@@ -36,7 +36,7 @@ def add_server(document: Table, *, key: str, rune: bool, arguments: list[str], t
         )
     old = servers[ours[0]] if ours else {}
     if not isinstance(old.get("env", {}), MutableMapping):
-        raise Misshapen(f"`env` of the server `{ours[0]}` is not a table")
+        raise InvalidConfig(f"`env` of the server `{ours[0]}` is not a table")
     added = {variable: value for variable, value in old.get("env", {}).items() if variable not in HOME_VARIABLES}
     program, *words = command_line()
     wanted: dict[str, object] = {"type": "stdio"} if typed else {}

@@ -9,9 +9,9 @@ from daemon.protocol import connect
 from daemon.service.install import install_service, service_status, uninstall_service
 from daemon.setup.config_file import Change, edit_file
 from daemon.setup.harnesses import Harness, Part
-from echokeep.checkouts import enclosing_root
-from echokeep.errors import EchokeepError, explain
-from echokeep.home import Home
+from echokeep.base.checkouts import enclosing_root
+from echokeep.base.errors import EchokeepError, explain
+from echokeep.base.home import Home
 
 
 @dataclass

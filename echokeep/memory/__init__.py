@@ -1,1 +1,1 @@
-"""The rules of memory: what gets in, what it is, how it ages and how it is found."""
+"""Keeping the store true to what was written: ingest, verdicts, links, erasure and projects."""

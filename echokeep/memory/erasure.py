@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from echokeep.context import Context
-from echokeep.memory.redaction import redact
+from echokeep.features.backup.purge import purge_backups
+from echokeep.memory.context import Context
+from echokeep.model.redaction import redact
 from echokeep.store import meta, texts
 from echokeep.store.db import Db
 from echokeep.store.texts import Text
-from echokeep.upkeep.purge import purge_backups
 
 _PENDING = "scrub_pending"
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import structlog
 
-from echokeep.context import Context
+from echokeep.features.team.privacy import withdraw_private
 from echokeep.memory import erasure
-from echokeep.memory.identity import Known, Matching
-from echokeep.memory.model import Place, Proposal, Rank
-from echokeep.memory.states import restate
+from echokeep.memory.context import Context
+from echokeep.memory.states import recompute_state
+from echokeep.model.entries import Place, Proposal, Rank
+from echokeep.model.identity import Known, Matching
 from echokeep.store import audit, entries, files, links, merging, placements, queue, texts, verdicts
 from echokeep.store.db import Db
-from echokeep.team.privacy import withdraw_private
 
 log = structlog.get_logger()
 
@@ -77,7 +77,7 @@ def ingest(
         db.after_commit(lambda: ctx.run_soon("stale"))
         declaring = [*edited, *(pk for pk, proposal in added if proposal.draft.tags)]
         touched |= links.rewrite_written(db, place.project_id, declaring, at=ctx.timestamp())
-    restate(ctx, db, touched)
+    recompute_state(ctx, db, touched)
 
     if private:
         _erase_private(ctx, db, place, private, exposed)

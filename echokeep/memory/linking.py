@@ -1,9 +1,9 @@
 """Links that a person or an agent draws between two entries."""
 
-from echokeep.context import Context
-from echokeep.errors import usage_error
-from echokeep.memory.model import LinkKind
-from echokeep.memory.states import restate
+from echokeep.api.entries import LinkKind
+from echokeep.base.errors import usage_error
+from echokeep.memory.context import Context
+from echokeep.memory.states import recompute_state
 from echokeep.store import audit, links
 from echokeep.store.views import Key
 
@@ -26,5 +26,5 @@ def link(ctx: Context, source: Key, target: Key, kind: LinkKind, *, actor: str, 
             action = "unlinked" if remove else "linked"
             change = audit.Change(source.project_id, source.id, action, None, f"{kind} {target.id}", actor)
             audit.record(db, [change], at=ctx.timestamp())
-            restate(ctx, db, [target.pk], actor=actor)
+            recompute_state(ctx, db, [target.pk], actor=actor)
     return changed

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypedDict
 
-from echokeep.context import Context
-from echokeep.memory.ageing import Facts, Rule, Standing, standing
-from echokeep.memory.model import Layer
+from echokeep.api.entries import Layer
+from echokeep.memory.context import Context
+from echokeep.model.ageing import Facts, LayerDecision, Rule, decide_layer
 from echokeep.store import ageing, audit
 from echokeep.store.db import Db
 
@@ -14,7 +14,7 @@ from echokeep.store.db import Db
 _PAGE = 250
 
 Transition = TypedDict("Transition", {"id": str, "from": Layer, "to": Layer, "rule": Rule})
-Judged = list[tuple[Facts, Standing]]
+Judged = list[tuple[Facts, LayerDecision]]
 
 
 @dataclass
@@ -29,7 +29,7 @@ class Page:
 def judge(ctx: Context, db: Db, entries: list[Facts]) -> Judged:
     days = ageing.search_days(db, (facts.project_id for facts in entries))
     policy, today = ctx.settings.ageing, ctx.today()
-    return [(facts, standing(facts, days[facts.project_id], policy, today)) for facts in entries]
+    return [(facts, decide_layer(facts, days[facts.project_id], policy, today)) for facts in entries]
 
 
 def _decay(db: Db, judged: Judged, *, dry_run: bool) -> int:

@@ -7,15 +7,15 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from echokeep.context import Context
-from echokeep.echoes.layout import role_folder
-from echokeep.errors import EchokeepError
-from echokeep.git import user_name
+from echokeep.api.entries import VerdictKind
+from echokeep.base.errors import EchokeepError
+from echokeep.base.git import user_name
 from echokeep.memory import erasure
-from echokeep.memory.model import VerdictKind
-from echokeep.memory.propose import clean
-from echokeep.memory.redaction import REDACTED
-from echokeep.memory.states import restate
+from echokeep.memory.context import Context
+from echokeep.memory.states import recompute_state
+from echokeep.model.propose import clean
+from echokeep.model.redaction import REDACTED
+from echokeep.sources.echoes.layout import role_folder
 from echokeep.store import audit, entries, links, placements, texts, verdicts, views
 from echokeep.store.texts import Text
 from echokeep.store.verdicts import Verdict
@@ -48,7 +48,7 @@ def judge(
         change = audit.Change(key.project_id, key.id, "verdict", old.kind if old else None, kind, person, note)
         audit.record(db, [change], at=ctx.timestamp())
         verdicts.close_requests(db, (same.pk for same in same_text))
-        restate(ctx, db, (same.pk for same in same_text), actor=person)
+        recompute_state(ctx, db, (same.pk for same in same_text), actor=person)
     return same_text
 
 
@@ -76,7 +76,7 @@ def forget(ctx: Context, key: Key, *, person: str, confirmed_by: str) -> Forgott
             verdicts.clear(db, copy.project_id, copy.hash)  # its reason may quote the text
         changes = (audit.Change(c.project_id, c.id, "forgotten", actor=person, note=_how(confirmed_by)) for c in copies)
         audit.record(db, changes, at=ctx.timestamp())
-        restate(ctx, db, neighbours, actor=person)
+        recompute_state(ctx, db, neighbours, actor=person)
         erasure.scrub_after_commit(ctx, db)
     erased = erasure.scrub_if_pending(ctx)
     backups = [str(file) for file in held if _may_hold(file, key)]

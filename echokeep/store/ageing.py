@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from echokeep.memory.ageing import Facts
-from echokeep.memory.model import Layer
+from echokeep.api.entries import Layer
+from echokeep.model.ageing import Facts
 from echokeep.store.db import EACH, Db, each
 
 _FACTS = (

@@ -13,8 +13,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
-from echokeep.errors import EchokeepError
-from echokeep.files import sync_folder
+from echokeep.base.errors import EchokeepError
+from echokeep.base.files import sync_folder
 from echokeep.store import health
 
 Reason = Literal["scheduled", "manual", "migration", "replaced"]

@@ -15,7 +15,7 @@ from typing import Any
 import structlog
 from sqlalchemy import Connection, CursorResult, Executable, StaticPool, create_engine
 
-from echokeep.errors import explain
+from echokeep.base.errors import explain
 
 log = structlog.get_logger()
 

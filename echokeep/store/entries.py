@@ -2,7 +2,8 @@
 
 from hashlib import sha256
 
-from echokeep.memory.model import FIRST_LAYER, TOPIC_TAG, Draft, Origin, Place, Proposal
+from echokeep.api.entries import Origin
+from echokeep.model.entries import FIRST_LAYER, TOPIC_TAG, Draft, Place, Proposal
 from echokeep.store import texts
 from echokeep.store.db import EACH, Db, each
 from echokeep.store.texts import Text

@@ -6,7 +6,7 @@ from functools import partial
 
 import structlog
 
-from echokeep.findings import Finding
+from echokeep.base.findings import Finding
 from echokeep.store.db import Db
 
 log = structlog.get_logger()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from echokeep.errors import EchokeepError, explain
+from echokeep.base.errors import EchokeepError, explain
 from echokeep.store.db import Db
 
 _MERGE_PAGES = 64

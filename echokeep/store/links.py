@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from echokeep.memory.model import LinkKind, State
-from echokeep.memory.terms import indexed
+from echokeep.api.entries import LinkKind, State
+from echokeep.model.terms import indexed
 from echokeep.store.db import EACH, Db, each
 
 # `made_by` of the links that follow from what entries say, and go when they stop saying it.

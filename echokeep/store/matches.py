@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from operator import itemgetter
 from typing import NamedTuple
 
-from echokeep.memory.model import Tier
-from echokeep.memory.terms import Term
+from echokeep.api.entries import Tier
+from echokeep.model.terms import Term
 from echokeep.store import texts
 from echokeep.store.db import EACH, Db, each
 from echokeep.store.views import Filter

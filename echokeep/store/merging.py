@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from echokeep.memory.model import Place, Rank
+from echokeep.model.entries import Place, Rank
 from echokeep.store import links, placements
 from echokeep.store.db import EACH, Db, each
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
-from echokeep.errors import EchokeepError
+from echokeep.base.errors import EchokeepError
 from echokeep.store import backups, health
 from echokeep.store.db import Db, Store
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from echokeep.memory.identity import Known
-from echokeep.memory.model import Place, Proposal, Rank
+from echokeep.model.entries import Place, Proposal, Rank
+from echokeep.model.identity import Known
 from echokeep.store.db import EACH, Db, each
 
 _KNOWN = "e.pk, e.id, e.hash, e.identity, e.digest, e.role"

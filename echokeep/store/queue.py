@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement
 from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import col, delete, func, or_, select, text, update
 
-from echokeep.memory.propose import clean
-from echokeep.settings.daemon import Queue as QueueSettings
+from echokeep.model.propose import clean
+from echokeep.model.settings.daemon import Queue as QueueSettings
 from echokeep.store.db import Db, Store
 from echokeep.store.tables.daemon import ObservationRow as Row
 from echokeep.store.tables.daemon import ObservationState

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from echokeep.memory.model import State, VerdictKind
+from echokeep.api.entries import State, VerdictKind
 from echokeep.store.db import Db, each
 
 
@@ -14,7 +14,7 @@ class Status(NamedTuple):
     verified_at: str | None
 
 
-class Grounds(NamedTuple):
+class StateInputs(NamedTuple):
     pk: int
     id: str
     project_id: int
@@ -38,7 +38,7 @@ _SUPERSEDED = """EXISTS (
         SELECT 1 FROM verdicts w WHERE w.project_id = s.project_id AND w.hash = s.hash AND w.kind = 'rejected'))"""
 
 
-def grounds(db: Db, pks: Iterable[int]) -> list[Grounds]:
+def inputs(db: Db, pks: Iterable[int]) -> list[StateInputs]:
     """For these entries and for every entry that they supersede."""
     rows = db.rows(
         "WITH RECURSIVE affected(pk) AS (SELECT value FROM json_each(?)"
@@ -51,7 +51,7 @@ def grounds(db: Db, pks: Iterable[int]) -> list[Grounds]:
         " LEFT JOIN verdicts v ON v.project_id = e.project_id AND v.hash = e.hash",
         (each(pks),),
     )
-    return [Grounds._make((*row[:9], Status._make(row[9:]))) for row in rows]
+    return [StateInputs._make((*row[:9], Status._make(row[9:]))) for row in rows]
 
 
 def put(db: Db, statuses: dict[int, Status]) -> None:

@@ -5,8 +5,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from echokeep.memory.model import Draft
-from echokeep.memory.terms import indexed
+from echokeep.model.entries import Draft
+from echokeep.model.terms import indexed
 from echokeep.store.db import EACH, Db, each
 from echokeep.store.links import AUTOMATIC
 

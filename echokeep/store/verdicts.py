@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from echokeep.memory.model import VerdictKind
+from echokeep.api.entries import VerdictKind
 from echokeep.store.db import EACH, Db, each
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from echokeep.memory.model import IMPORTANCE, Entry, Layer, Rival, Tier
+from echokeep.api.entries import Entry, Layer, Rival, Tier
+from echokeep.model.entries import IMPORTANCE
 from echokeep.store import links
 from echokeep.store.db import EACH, Db, each
 
@@ -79,7 +80,7 @@ def select(db: Db, which: Filter, *, order: str = "e.pk", limit: int = -1) -> li
     return db.column(f"SELECT pk FROM entries e WHERE {where} ORDER BY {order} LIMIT ?", (*parameters, limit))
 
 
-def foremost(db: Db, which: Filter, *, min_confidence: float, limit: int) -> list[int]:
+def top_entries(db: Db, which: Filter, *, min_confidence: float, limit: int) -> list[int]:
     """What an agent should know before it has asked anything: the project's own, verified and curated first."""
     where, parameters = which.sql()
     importance = " ".join(f"WHEN '{tier}' THEN {weight}" for tier, weight in IMPORTANCE.items())

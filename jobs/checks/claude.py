@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from echokeep.claude import layout
-from echokeep.context import Context
-from echokeep.findings import Finding
-from echokeep.projects import is_available
+from echokeep.base.findings import Finding
+from echokeep.memory.context import Context
+from echokeep.memory.projects import is_available
+from echokeep.sources.claude import layout
 from echokeep.store import projects
 
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from echokeep.context import Context
-from echokeep.echoes.indexing import KIND
-from echokeep.errors import BadFile
-from echokeep.files import read_bytes, stamp
-from echokeep.findings import Finding
-from echokeep.store import compaction
+from echokeep.base.errors import BadFile
+from echokeep.base.files import read_bytes, stamp
+from echokeep.base.findings import Finding
+from echokeep.memory.context import Context
+from echokeep.sources.echoes import sql as compaction
+from echokeep.sources.echoes.indexing import KIND
 
 
 @lru_cache(maxsize=4096)

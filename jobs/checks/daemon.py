@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from echokeep.context import Context
-from echokeep.errors import EchokeepError
-from echokeep.findings import Finding
-from echokeep.projects import is_available
-from echokeep.settings import load_settings
+from echokeep.base.errors import EchokeepError
+from echokeep.base.findings import Finding
+from echokeep.memory.context import Context
+from echokeep.memory.projects import is_available
+from echokeep.services.settings import load_settings
 from echokeep.store import jobs, projects, queue
 
 

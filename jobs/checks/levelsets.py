@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from echokeep.context import Context
-from echokeep.errors import explain
-from echokeep.findings import Finding
-from echokeep.levelsets.collisions import find_collisions
-from echokeep.levelsets.exposure import exposures
-from echokeep.levelsets.flags import find_flags
-from echokeep.levelsets.survey import survey
-from echokeep.projects import is_available
-from echokeep.store import levelsets, projects
+from echokeep.base.errors import explain
+from echokeep.base.findings import Finding
+from echokeep.features.levelsets import sql as levelsets
+from echokeep.features.levelsets.collisions import find_collisions
+from echokeep.features.levelsets.flags import find_flags
+from echokeep.features.levelsets.latest_reports import survey
+from echokeep.features.levelsets.leaked_copies import exposures
+from echokeep.memory.context import Context
+from echokeep.memory.projects import is_available
+from echokeep.store import projects
 
 
 def levelset_reports(ctx: Context) -> Iterator[Finding]:

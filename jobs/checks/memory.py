@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from echokeep.context import Context
-from echokeep.findings import Finding
+from echokeep.base.findings import Finding
+from echokeep.memory.context import Context
+from echokeep.search.embeddings.client import Embedder
 from echokeep.store import links, projects
 
 
 def embedding_model(ctx: Context) -> Iterator[Finding]:
-    if ctx.settings.embeddings.enabled and (error := ctx.embedder.error):
+    if ctx.settings.embeddings.enabled and (error := Embedder.of(ctx).error):
         yield Finding(
             "MODEL_UNAVAILABLE",
             "warning",

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from echokeep.context import Context
-from echokeep.errors import EchokeepError
-from echokeep.files import stamp
-from echokeep.findings import Finding
+from echokeep.base.errors import EchokeepError
+from echokeep.base.files import stamp
+from echokeep.base.findings import Finding
+from echokeep.memory.context import Context
 from echokeep.store import health
 
 

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from echokeep.context import Context
-from echokeep.findings import Finding, Severity
-from echokeep.store import projects, team_outbox, team_shares
+from echokeep.base.findings import Finding, Severity
+from echokeep.features.team.sql import team_outbox, team_shares
+from echokeep.memory.context import Context
+from echokeep.store import projects
 
 _NAMED = 5
 

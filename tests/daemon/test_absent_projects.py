@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.support import echoes, entry, write
+from tests.support.sandbox import echoes, entry, write
 
 
 def move(project, app):

@@ -1,8 +1,8 @@
 import pytest
 
-from echokeep.errors import EchokeepError
+from echokeep.base.errors import EchokeepError
 from echokeep.store import audit
-from tests.support import echoes, entry, write
+from tests.support.sandbox import echoes, entry, write
 
 
 @pytest.fixture

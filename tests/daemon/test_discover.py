@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from echokeep.errors import EchokeepError
-from tests.support import commit_all, echoes, entry, git, write
+from echokeep.base.errors import EchokeepError
+from tests.support.sandbox import commit_all, echoes, entry, git, write
 
 
 def found(reply, root):

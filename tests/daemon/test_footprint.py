@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from daemon import footprint
-from tests.support import echoes, entry, wait_until, write
+from tests.support.sandbox import echoes, entry, wait_until, write
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from sqlalchemy.exc import OperationalError
 
 from daemon.log_reader import LogReader, Wanted
 from daemon.logs import configure_logs
-from echokeep.settings.daemon import Logs
-from tests.support import append, write
+from echokeep.model.settings.daemon import Logs
+from tests.support.sandbox import append, write
 
 log = structlog.get_logger()
 TOKEN = "ghp_" + "a1B2" * 9

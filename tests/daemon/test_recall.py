@@ -1,7 +1,7 @@
 import pytest
 
-from echokeep.settings import load_settings
-from tests.support import echoes, entry, write
+from echokeep.services.settings import load_settings
+from tests.support.sandbox import echoes, entry, write
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ import pytest
 
 from daemon.offline import call_offline
 from daemon.repair import repair, restore
-from echokeep.errors import EchokeepError
-from echokeep.memory.propose import content_hash
+from echokeep.base.errors import EchokeepError
+from echokeep.model.propose import content_hash
 from echokeep.store import backups, health
-from tests.support import append, echoes, entry, write
+from tests.support.sandbox import append, echoes, entry, write
 
 
 @pytest.fixture

@@ -2,10 +2,10 @@ import os
 
 import pytest
 
-from echokeep.echoes import writer
-from echokeep.errors import EchokeepError
-from echokeep.memory.learnings import learnings
-from tests.support import echoes, entry, write
+from echokeep.base.errors import EchokeepError
+from echokeep.model.learnings import learnings
+from echokeep.sources.echoes import writer
+from tests.support.sandbox import echoes, entry, write
 
 
 @pytest.fixture

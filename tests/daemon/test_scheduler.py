@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from daemon import runner, scheduler
-from echokeep.errors import EchokeepError
+from echokeep.base.errors import EchokeepError
 from echokeep.store import jobs as job_store
-from jobs.kinds import Job
-from tests.support import wait_until
+from jobs.registry import Job
+from tests.support.sandbox import wait_until
 
 HOUR = timedelta(hours=1)
 

@@ -9,9 +9,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from echokeep.files import stamp
-from tests.beetl_support import Layer, digest, opt_in, redactions, session, session_path, slug_of
-from tests.support import ECHOKEEP, Sandbox, wait_until, write
+from echokeep.base.files import stamp
+from tests.support.beetl import Layer, digest, opt_in, redactions, session, session_path, slug_of
+from tests.support.sandbox import ECHOKEEP, Sandbox, wait_until, write
 
 
 @pytest.fixture

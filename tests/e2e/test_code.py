@@ -1,4 +1,4 @@
-from tests.support import commit_all, echoes, entry, wait_until, write
+from tests.support.sandbox import commit_all, echoes, entry, wait_until, write
 
 
 def test_commands_tools_and_the_schedule(sandbox, project):

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support import ECHOKEEP, echoes, entry, wait_until, write
+from tests.support.sandbox import ECHOKEEP, echoes, entry, wait_until, write
 
 ENTRY_KEYS = {
     *("id", "title", "content", "tier", "layer", "role", "date", "source", "origin", "category", "domain", "tags"),

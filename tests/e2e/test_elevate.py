@@ -2,8 +2,8 @@ import subprocess
 
 import pytest
 
-from echokeep.errors import EchokeepError
-from tests.support import ECHOKEEP, echoes, entry, write
+from echokeep.base.errors import EchokeepError
+from tests.support.sandbox import ECHOKEEP, echoes, entry, write
 
 SOURCE = (
     entry("Pools", "Size pools from the workers.", tier="Etched", date="2026-03-01", category="pattern")

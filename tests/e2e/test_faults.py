@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.support import REPOSITORY
+from tests.support.sandbox import REPOSITORY
 
 
 @pytest.mark.parametrize("fault", ["kills", "full-disk", "read-only", "locked-store", "overflow", "clock"])

@@ -6,8 +6,8 @@ import socket
 import pytest
 
 from daemon.protocol import address
-from tests.flame_support import ASSUMED, TEAM, declaration, kept_file, report, sources, start_run, task_file
-from tests.support import commit_all, git, wait_until, write
+from tests.support.flame import ASSUMED, TEAM, declaration, kept_file, report, sources, start_run, task_file
+from tests.support.sandbox import commit_all, git, wait_until, write
 
 GIVEN = {"ECHOKEEP_TEAM": TEAM, "ECHOKEEP_TASK": "t1"}
 LINES = "".join(f"- [ASSUMPTION-{number}]: {text}\n" for number, text in enumerate(ASSUMED, 1))
@@ -90,7 +90,7 @@ def test_a_hook_imports_the_standard_library_only(sandbox):
     done = sandbox.hook(
         "pre-tool-use", tool_name="Write", tool_input={"file_path": "a"}, env=GIVEN | {"PYTHONPROFILEIMPORTTIME": "1"}
     )
-    assert "deny" in done.stdout and "echokeep.flame.roster" in done.stderr
+    assert "deny" in done.stdout and "echokeep.features.flame.roster" in done.stderr
     assert not any(name in done.stderr for name in ("pydantic", "structlog", "sqlalchemy", "typer", "yaml"))
 
 

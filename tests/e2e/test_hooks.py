@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from daemon.hooks.main import DEADLINES
-from tests.support import echoes, entry, wait_until, write
+from tests.support.sandbox import echoes, entry, wait_until, write
 
 
 def context_of(done, event):

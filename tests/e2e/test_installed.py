@@ -10,7 +10,7 @@ import venv
 
 import pytest
 
-from tests.support import REPOSITORY, append, commit_all, echoes, entry, wait_until, write
+from tests.support.sandbox import REPOSITORY, append, commit_all, echoes, entry, wait_until, write
 
 SOURCES = ("daemon", "echokeep", "jobs", "watchers", "systemd", "launchd")
 

@@ -1,8 +1,8 @@
 import json
 from uuid import uuid4
 
-from tests.levelset_samples import ROUGH, ROUGH_PRIVATE, SECRET, checkpoints, report, section, signal_files
-from tests.support import commit_all, wait_until, write
+from tests.support.levelsets import ROUGH, ROUGH_PRIVATE, SECRET, checkpoints, report, section, signal_files
+from tests.support.sandbox import commit_all, wait_until, write
 
 
 def told_to_beta(sandbox, event, **payload):

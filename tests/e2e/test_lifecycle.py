@@ -12,8 +12,8 @@ from contextlib import suppress
 
 import pytest
 
-from echokeep.locks import FileLock
-from tests.support import REPOSITORY, Daemon, append, commit_all, echoes, entry, git, wait_until, write
+from echokeep.base.locks import FileLock
+from tests.support.sandbox import REPOSITORY, Daemon, append, commit_all, echoes, entry, git, wait_until, write
 
 # Puts a fault into the real daemon. It is active while the file `fault` exists, and makes `struck` when it is hit.
 FAULTY = """

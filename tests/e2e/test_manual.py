@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from tests.support import ECHOKEEP, REPOSITORY, commit_all, write
+from tests.support.sandbox import ECHOKEEP, REPOSITORY, commit_all, write
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 # These need an installer, a terminal, a service manager, a server or an hour. Other tests run their commands.

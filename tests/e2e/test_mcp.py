@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from tests.support import ECHOKEEP, echoes, entry, write
+from tests.support.sandbox import ECHOKEEP, echoes, entry, write
 
 
 @pytest.fixture

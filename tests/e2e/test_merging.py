@@ -1,4 +1,4 @@
-from tests.support import echoes, entry, wait_until, write
+from tests.support.sandbox import echoes, entry, wait_until, write
 
 
 def test_an_agent_previews_and_applies_a_merge_and_the_model_follows(sandbox, model):

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.support import ECHOKEEP, append, echoes, entry, wait_until, write
+from tests.support.sandbox import ECHOKEEP, append, echoes, entry, wait_until, write
 
 
 @contextmanager

@@ -13,8 +13,8 @@ import pytest
 
 from daemon.service import install, launch_agent
 from daemon.service.systemd_unit import Systemd
-from echokeep.errors import EchokeepError
-from tests.support import ECHOKEEP, Daemon, entry, skip_without, wait_until, write
+from echokeep.base.errors import EchokeepError
+from tests.support.sandbox import ECHOKEEP, Daemon, entry, skip_without, wait_until, write
 
 AWKWARD = """a b %h 100% $HOME ${X} & <é> "q" 'r' \\n;"""
 # Records its arguments. The first one that is no option names the files that hold its answer or its failure.

@@ -13,7 +13,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from daemon.hooks.main import DEADLINES
-from tests.support import ECHOKEEP, REPOSITORY, echoes, entry, write
+from tests.support.sandbox import ECHOKEEP, REPOSITORY, echoes, entry, write
 
 SYSTEMCTL = """#!/bin/sh
 echo "$*" >> "$0.calls"

@@ -8,9 +8,9 @@ import sys
 from contextlib import ExitStack, closing
 
 from bench.postgres import OWNER
-from echokeep.memory.propose import content_hash
-from tests.echokeep.team.fixtures import MEMBERS, NAME, cluster, database  # noqa: F401
-from tests.support import REPOSITORY, Sandbox, echoes, entry, git, wait_until, write
+from echokeep.model.propose import content_hash
+from tests.support.sandbox import REPOSITORY, Sandbox, echoes, entry, git, wait_until, write
+from tests.support.team import MEMBERS, NAME, cluster, database  # noqa: F401
 
 # ruff: noqa: F811
 

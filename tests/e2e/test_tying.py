@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import commit_all, wait_until, write
+from tests.support.sandbox import commit_all, wait_until, write
 
 
 @pytest.mark.parametrize("running", [False, True])

@@ -7,7 +7,7 @@ from itertools import count
 import psutil
 import pytest
 
-from tests.support import ECHOKEEP, append, echoes, entry, wait_until, write
+from tests.support.sandbox import ECHOKEEP, append, echoes, entry, wait_until, write
 
 
 def listed(sandbox, project, **options):

@@ -1,7 +1,7 @@
 import shutil
 import threading
 
-from tests.support import append, echoes, entry, wait_until, write
+from tests.support.sandbox import append, echoes, entry, wait_until, write
 from watchers.portable import PortableBackend
 from watchers.watcher import Watcher
 

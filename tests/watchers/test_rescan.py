@@ -1,9 +1,9 @@
 import os
 
 from echokeep.store import findings
-from tests.support import echoes, entry, write
+from tests.support.sandbox import echoes, entry, write
+from watchers.plan import Target
 from watchers.rescan import rescan
-from watchers.source import Target
 from watchers.walk import walk
 
 

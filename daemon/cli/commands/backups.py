@@ -11,8 +11,8 @@ import typer
 
 from daemon.cli.frame import OPERATE, DryRun, OnlyProject, Reply, call, command, where
 from daemon.cli.output import emit, mode, note, say, table
-from echokeep.errors import usage_error
-from echokeep.home import Home
+from echokeep.base.errors import usage_error
+from echokeep.base.home import Home
 
 app = typer.Typer()
 

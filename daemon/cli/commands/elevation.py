@@ -9,7 +9,7 @@ import typer
 from daemon.cli import output
 from daemon.cli.frame import SHARE, ProjectOption, Reply, Yes, call, command, require_confirmation, where
 from daemon.cli.output import emit, note, say
-from echokeep.errors import usage_error
+from echokeep.base.errors import usage_error
 
 app = typer.Typer()
 

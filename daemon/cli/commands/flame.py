@@ -7,7 +7,7 @@ import typer
 
 from daemon.cli.frame import AGENTS, ProjectOption, Reply, call, command, group, read_stdin, where
 from daemon.cli.output import emit, say, table
-from echokeep.errors import usage_error
+from echokeep.base.errors import usage_error
 
 app = typer.Typer()
 flame_commands = group(app, "flame", AGENTS, "Inner Flame: assumptions before a task, a scored self-review after it.")

@@ -13,8 +13,8 @@ import typer
 from daemon.cli.frame import OPERATE, OnlyProject, Reply, command, where
 from daemon.cli.output import emit, note, printable
 from daemon.log_reader import Event, LogReader, Wanted
-from echokeep.checkouts import enclosing_root, main_checkout
-from echokeep.home import Home
+from echokeep.base.checkouts import enclosing_root, main_checkout
+from echokeep.base.home import Home
 
 app = typer.Typer()
 

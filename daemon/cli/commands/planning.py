@@ -6,7 +6,7 @@ import typer
 
 from daemon.cli.frame import FIND, ProjectOption, Reply, call, command, group, where
 from daemon.cli.output import emit, say, table
-from echokeep.planning.model import Priority, StepStatus
+from echokeep.features.planning.model import Priority, StepStatus
 
 app = typer.Typer()
 icebox_commands = group(app, "icebox", FIND, "Keep ideas that are put off for later.")

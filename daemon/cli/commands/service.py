@@ -6,7 +6,7 @@ import typer
 
 from daemon.cli.frame import RUN, Reply, command, group
 from daemon.cli.output import emit, say
-from echokeep.home import Home
+from echokeep.base.home import Home
 
 app = typer.Typer()
 service_commands = group(app, "service", RUN, "Run the daemon from login on, under systemd or launchd.")

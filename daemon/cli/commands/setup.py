@@ -19,7 +19,7 @@ from daemon.cli.frame import (
     where,
 )
 from daemon.cli.output import complain, emit, printable, say, table
-from echokeep.home import Home
+from echokeep.base.home import Home
 
 app = typer.Typer()
 

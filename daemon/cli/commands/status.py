@@ -9,8 +9,8 @@ import typer
 from daemon.cli.commands.projects import print_projects
 from daemon.cli.frame import OPERATE, Reply, call, command
 from daemon.cli.output import emit, fail, mode, say, table
-from echokeep.errors import EchokeepError
-from echokeep.home import Home
+from echokeep.base.errors import EchokeepError
+from echokeep.base.home import Home
 
 app = typer.Typer()
 

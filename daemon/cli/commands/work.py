@@ -10,7 +10,7 @@ import typer
 from daemon.cli.commands.status import print_jobs, print_status
 from daemon.cli.frame import CURATE, OPERATE, RUN, DryRun, OnlyProject, Reply, call, command, group, where
 from daemon.cli.output import emit, progress_bar, say, table
-from echokeep.home import Home
+from echokeep.base.home import Home
 
 app = typer.Typer()
 job_commands = group(app, "job", OPERATE, "List and run the scheduled jobs.")

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from daemon.mcp.link import Reply, call
-from echokeep.planning.model import IdeaStatus, PlanStatus, Priority, StepStatus
+from echokeep.features.planning.model import IdeaStatus, PlanStatus, Priority, StepStatus
 
 
 def icebox_add(title: str, description: str = "", priority: Priority = "medium") -> Reply:

@@ -9,8 +9,8 @@ from daemon.hooks.main import DEADLINES
 from daemon.setup.config_file import edit_file
 from daemon.setup.hook_groups import add_hooks, remove_hooks
 from daemon.setup.servers import add_server, remove_server
-from echokeep.errors import EchokeepError
-from tests.support import write
+from echokeep.base.errors import EchokeepError
+from tests.support.sandbox import write
 
 
 def key_of(file):

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from echokeep.memory.ageing import Facts, standing
-from echokeep.settings.memory import Ageing
-from tests.support import Clock, echoes, entry, write
+from echokeep.model.ageing import Facts
+from echokeep.model.settings.memory import Ageing
+from tests.support.sandbox import Clock, echoes, entry, write
 
 TODAY = date(2026, 6, 1)
 
@@ -17,7 +17,7 @@ def judged(tier, idle, *, confidence=0.9, accesses=0, longest=0, verified=False,
     since = TODAY - timedelta(days=idle)
     days = [(since + timedelta(days=n)).isoformat() for n in range(idle + 1)] if searched else []
     facts = Facts(1, "id", 1, tier, "working", since.isoformat(), confidence, accesses, longest, verified, False, 1)
-    return standing(facts, days, Ageing(), TODAY)
+    return decide_layer(facts, days, Ageing(), TODAY)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.support import append, commit_all, echoes, entry, git, write
+from tests.support.sandbox import append, commit_all, echoes, entry, git, write
 
 
 @pytest.fixture

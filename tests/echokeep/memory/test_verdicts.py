@@ -1,7 +1,7 @@
 import pytest
 
-from echokeep.errors import EchokeepError
-from tests.support import append, echoes, entry, write
+from echokeep.base.errors import EchokeepError
+from tests.support.sandbox import append, echoes, entry, write
 
 WRONG = "Always retry a payment that timed out."
 

@@ -1,6 +1,6 @@
-from echokeep.memory.terms import terms
+from echokeep.model.terms import terms
 from echokeep.store import matches
-from tests.support import echoes, entry, write
+from tests.support.sandbox import echoes, entry, write
 
 
 def test_a_scratch_index_finds_what_the_whole_one_does(app, call, project):

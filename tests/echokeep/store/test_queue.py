@@ -2,11 +2,11 @@ import sqlite3
 
 import pytest
 
-from echokeep.settings.daemon import Queue
+from echokeep.model.settings.daemon import Queue
 from echokeep.store import meta, queue
 from echokeep.store.queue import Hint
-from jobs.kinds import Handler, Outcome, handlers
-from tests.support import append, echoes, entry, write
+from jobs.registry import Handler, Outcome, handlers
+from tests.support.sandbox import append, echoes, entry, write
 
 HINT = Hint("probe", "/nowhere/file", 0)
 SETTINGS = Queue()

@@ -1,0 +1,1 @@
+"""The requests and replies that cross the socket. Standard library only."""

@@ -1,0 +1,1 @@
+"""What any layer may use: errors, files, git, locks, Markdown, front matter and dates."""

@@ -1,0 +1,40 @@
+"""Erasing from the backups what was erased from the store."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import structlog
+
+from echokeep.base.errors import explain
+from echokeep.features.backup.sql import salvage
+from echokeep.store import backups, meta, texts, verdicts
+from echokeep.store.db import Db, Store
+
+log = structlog.get_logger()
+
+
+def purge_backups(store: Store) -> bool:
+    """False if a backup could not be changed for now, so that the erasure stays pending."""
+    done = True
+    with backups.changing:
+        for backup in backups.listed(store.path):
+            try:
+                _purge(store, backup.path)
+            except sqlite3.Error as error:
+                problem = explain(error)
+                log.warning("backup.not_purged", path=str(backup.path), code=problem.code, error=problem.message)
+                # Waiting does not mend a damaged backup.
+                done &= problem.code in ("STORE_CORRUPT", "INTERNAL_ERROR")
+    return done
+
+
+def _purge(store: Store, path: Path) -> None:
+    with store.read() as live, closing(Db(path, writable=True)) as db:
+        db.execute("BEGIN IMMEDIATE")
+        erased = salvage.erase_forgotten(db, verdicts.forgotten_hashes(live)) + salvage.follow_texts(live, db)
+        # A backup taken between a deletion and its scrub has the words in its index still.
+        if erased or meta.get(db, "scrub_pending"):
+            texts.optimize(db)
+        db.execute("COMMIT")
+        db.value("PRAGMA journal_mode = DELETE")

@@ -1,0 +1,1 @@
+"""The SQL of sharing, on this machine's store."""

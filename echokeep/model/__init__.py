@@ -1,0 +1,1 @@
+"""What an entry is, and the pure rules about it: propose, redaction, identity and ageing."""

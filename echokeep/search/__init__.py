@@ -1,0 +1,1 @@
+"""Finding entries: retrieve, score, fold."""

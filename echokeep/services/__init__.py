@@ -1,0 +1,1 @@
+"""Use cases that span the layers, for operations and jobs to call."""

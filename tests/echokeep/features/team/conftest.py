@@ -1,0 +1,1 @@
+from tests.support.team import cluster, database, machine  # noqa: F401

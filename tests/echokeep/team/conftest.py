@@ -1,1 +1,0 @@
-from tests.echokeep.team.fixtures import cluster, database, machine  # noqa: F401

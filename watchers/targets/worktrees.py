@@ -1,0 +1,17 @@
+"""Git's record of a project's linked worktrees."""
+
+from collections.abc import Iterator
+
+from echokeep.memory.context import Context
+from echokeep.store.projects import Project
+from watchers.plan import Target
+
+
+def worktrees(ctx: Context, project: Project | None) -> Iterator[Target]:
+    if project:
+        yield Target("worktrees", project.path, (".git/worktrees/*/gitdir",), project.id)
+        for worktree in project.worktrees:
+            yield Target("worktrees", worktree, (".git",), project.id)
+
+
+SOURCES = (worktrees,)
