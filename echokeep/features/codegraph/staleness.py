@@ -69,16 +69,20 @@ def _opened(ctx: Context, project: Project) -> Iterator[_Code]:
         yield _Code(ctx, project, stack)
 
 
-def _stamp_if_due(root: Path | str, last: str | None, *, has_untied: bool) -> str | None:
+def _stamp_if_due(root: Path | str, last: str | None, *, has_unresolved: bool) -> str | None:
     stamp = repository.head_stamp(root)
-    return stamp if has_untied or stamp != last else None
+    return stamp if has_unresolved or stamp != last else None
 
 
 def due(ctx: Context) -> list[Project]:
     """The projects in which `check` has something to do."""
     with ctx.store.read() as db:
         check_statuses = citations.check_statuses(db)
-    moved = [pk for pk, root, has_untied, last in check_statuses if _stamp_if_due(root, last, has_untied=has_untied)]
+    moved = [
+        pk
+        for pk, root, has_unresolved, last in check_statuses
+        if _stamp_if_due(root, last, has_unresolved=has_unresolved)
+    ]
     with ctx.store.read() as db:
         return [project for pk in moved if (project := projects.by_id(db, pk))]
 
@@ -87,8 +91,10 @@ def check(ctx: Context, project: Project, *, dry_run: bool = False) -> Tally:
     """Follow the project's ties to its latest commit, then tie its new and edited entries."""
     tally = Tally()
     with ctx.store.read() as db:
-        has_ties, has_untied, last = citations.check_status(db, project.id)
-    stamp = _stamp_if_due(project.path, last.stamp, has_untied=has_untied) if has_ties or has_untied else None
+        has_ties, has_unresolved, last = citations.check_status(db, project.id)
+    stamp = (
+        _stamp_if_due(project.path, last.stamp, has_unresolved=has_unresolved) if has_ties or has_unresolved else None
+    )
     if stamp is None:
         return tally
     with _opened(ctx, project) as code:

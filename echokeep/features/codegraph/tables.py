@@ -1,4 +1,4 @@
-"""Tables of the code graph and of what entries cite. Triggers in the migration fill `unresolved` and clear the rest."""
+"""Tables of the code graph and of what entries cite. Triggers in the migration fill `untied` and clear the rest."""
 
 from sqlalchemy import Index
 from sqlmodel import Field, SQLModel
@@ -99,7 +99,7 @@ class CitationRow(SQLModel, table=True):
 class UntiedRow(SQLModel, table=True):
     """An entry whose text has not been searched for citations yet."""
 
-    __tablename__ = "unresolved"
+    __tablename__ = "untied"
 
     entry: int = Field(primary_key=True)
     project_id: int = Field(index=True)

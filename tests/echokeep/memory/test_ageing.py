@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from echokeep.model.ageing import Facts
+from echokeep.model.ageing import Facts, decide_layer
 from echokeep.model.settings.memory import Ageing
 from tests.support.sandbox import Clock, echoes, entry, write
 

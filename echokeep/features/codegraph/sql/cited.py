@@ -60,21 +60,21 @@ def about(db: Db, project_id: int, paths: Sequence[str]) -> list[tuple[int, Tie]
 
 def check_status(db: Db, project_id: int) -> tuple[bool, bool, Checked]:
     """Whether the project has ties, whether it has entries to tie, and its last check."""
-    [(has_ties, has_untied, commit, stamp)] = db.rows(
+    [(has_ties, has_unresolved, commit, stamp)] = db.rows(
         "SELECT EXISTS (SELECT 1 FROM citations WHERE project_id = ?1),"
-        " EXISTS (SELECT 1 FROM unresolved WHERE project_id = ?1), commit_id, stamp"
+        " EXISTS (SELECT 1 FROM untied WHERE project_id = ?1), commit_id, stamp"
         " FROM (SELECT 1) LEFT JOIN citation_checks ON project_id = ?1",
         (project_id,),
     )
-    return bool(has_ties), bool(has_untied), Checked(commit, stamp)
+    return bool(has_ties), bool(has_unresolved), Checked(commit, stamp)
 
 
 def check_statuses(db: Db) -> list[tuple[int, str, bool, str | None]]:
     """Of each project with ties or entries to tie: its id and path, whether it has the latter, and its last stamp."""
     return db.rows(
-        "SELECT id, path, EXISTS (SELECT 1 FROM unresolved WHERE project_id = p.id) AS has_untied, stamp"
+        "SELECT id, path, EXISTS (SELECT 1 FROM untied WHERE project_id = p.id) AS has_unresolved, stamp"
         " FROM projects p LEFT JOIN citation_checks ON project_id = p.id"
-        " WHERE NOT removed AND (has_untied OR EXISTS (SELECT 1 FROM citations WHERE project_id = p.id)) ORDER BY path"
+        " WHERE NOT removed AND (has_unresolved OR EXISTS (SELECT 1 FROM citations WHERE project_id = p.id)) ORDER BY path"
     )
 
 
@@ -119,7 +119,7 @@ def citing(db: Db, pks: Sequence[int]) -> list[Citing]:
 
 
 def unresolved(db: Db, project_id: int, *, after: int, limit: int) -> list[Citing]:
-    query = "SELECT entry FROM unresolved WHERE project_id = ? AND entry > ? ORDER BY entry LIMIT ?"
+    query = "SELECT entry FROM untied WHERE project_id = ? AND entry > ? ORDER BY entry LIMIT ?"
     return citing(db, db.column(query, (project_id, after, limit)))
 
 
@@ -127,7 +127,7 @@ def take_untied(db: Db, entries: list[Citing]) -> list[int]:
     """Strike these entries off the list, except those that were edited since they were read."""
     digests = dict(db.rows(f"SELECT pk, digest FROM entries WHERE pk IN {EACH}", (each(e.pk for e in entries),)))
     current = [entry.pk for entry in entries if digests.get(entry.pk) == entry.digest]
-    db.execute(f"DELETE FROM unresolved WHERE entry IN {EACH}", (each(current),))
+    db.execute(f"DELETE FROM untied WHERE entry IN {EACH}", (each(current),))
     return current
 
 

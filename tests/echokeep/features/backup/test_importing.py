@@ -238,7 +238,7 @@ def test_an_export_of_one_project_holds_no_other(call, project, sandbox, tmp_pat
 def test_every_table_is_exported_or_known_to_be_made_again():
     own_lines = {"projects", "entries", "texts", "places", "placements", "verdicts", "tombstones", "links", "audit"}
     made_again = {"worktrees", "observations", "files", "findings", "jobs", "meta", "vectors", "session_items"}
-    made_again |= {"beetl_sessions", "beetl_mirrors", "crawls", "unresolved", "citation_checks"}
+    made_again |= {"beetl_sessions", "beetl_mirrors", "crawls", "untied", "citation_checks"}
     made_again |= {"levelset_reports", "levelset_signals"}
     modules("echokeep.store.tables")
     parts("tables")
