@@ -8,11 +8,11 @@ from pydantic import Field
 from daemon.app import App
 from daemon.arguments import entry_key, scope_ids
 from daemon.dispatch import operation
-from echokeep.api.entries import Entry, Scope
+from echokeep.api.entries import Entry, Link, Scope
 from echokeep.api.fields import AnyCaseLayer, AnyCaseTier, Count, Since, Until
+from echokeep.api.search import Score
 from echokeep.memory.sweeps import record_access
 from echokeep.search import search as searching
-from echokeep.search.ranking import Score
 from echokeep.store import audit, links, queue, vectors, views
 from echokeep.store.views import Filter
 
@@ -119,7 +119,7 @@ def list_entries(
 
 @dataclass(kw_only=True)
 class Shown(Entry):
-    links: list[links.Link]
+    links: list[Link]
     history: list[audit.Event]
 
 

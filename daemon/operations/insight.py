@@ -7,11 +7,12 @@ from daemon.arguments import entry_key, scope_ids
 from daemon.dispatch import operation
 from daemon.operations.entries import Entries, Result
 from daemon.operations.saving import nearest_to
-from echokeep.api.entries import Entry, Layer, Scope
+from echokeep.api.entries import Entry, Layer, Link, Scope
 from echokeep.api.fields import Count, Since, Until
+from echokeep.api.search import Score
 from echokeep.memory.sweeps import judge
 from echokeep.model.ageing import Rule
-from echokeep.search.ranking import Floor, Score
+from echokeep.search.ranking import Floor
 from echokeep.search.search import Query, search
 from echokeep.store import ageing, audit, links, views
 from echokeep.store.views import Filter
@@ -22,7 +23,7 @@ _RANKS_EXAMINED = 200
 @dataclass
 class Related:
     id: str
-    links: list[links.Link]
+    links: list[Link]
     nearest: list[Result]
 
 

@@ -14,11 +14,12 @@ from daemon.arguments import scope_ids
 from daemon.dispatch import operation
 from daemon.notices import NoticeSource, Occasion
 from echokeep.api.entries import Scope
+from echokeep.api.search import Recalled
 from echokeep.base.discovery import collect
 from echokeep.base.errors import explain
 from echokeep.memory import projects
 from echokeep.model.propose import clean
-from echokeep.search.recall import Recalled, prompt_query, recall, trimmed
+from echokeep.search.recall import prompt_query, recall, trimmed
 from echokeep.search.search import Query
 from echokeep.store import queue, sessions
 from echokeep.store.db import Db

@@ -7,8 +7,9 @@ from daemon.app import App
 from daemon.arguments import entry_key, scope_ids
 from daemon.dispatch import operation
 from echokeep.api.entries import Entry, LinkKind, VerdictKind
+from echokeep.api.verdicts import Forgotten, LostVersion
 from echokeep.base.errors import usage_error
-from echokeep.features.team.conflicts import LostVersion, lost_versions
+from echokeep.features.team.conflicts import lost_versions
 from echokeep.memory import linking
 from echokeep.memory import verdicts as rules
 from echokeep.model.propose import clean
@@ -44,7 +45,7 @@ def undo(app: App, *, project: str, id: str, confirmed_by: ConfirmedBy) -> Judge
 
 
 @operation("forget")
-def forget(app: App, *, project: str, id: str, confirmed_by: ConfirmedBy) -> rules.Forgotten:
+def forget(app: App, *, project: str, id: str, confirmed_by: ConfirmedBy) -> Forgotten:
     return rules.forget(app, entry_key(app, project, id), person=rules.person_at(project), confirmed_by=confirmed_by)
 
 

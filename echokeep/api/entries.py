@@ -10,6 +10,7 @@ Origin = Literal["human", "agent", "scout", "system"]
 Scope = Literal["project", "global", "all"]
 VerdictKind = Literal["verified", "rejected", "deprecated"]
 LinkKind = Literal["supersedes", "related", "supports", "elaborates", "contradicts"]
+Rule = Literal["archive_folder", "pinned", "low_confidence", "aged_out", "citation", "ladder", "first_layer"]
 
 
 @dataclass(frozen=True)
@@ -53,3 +54,31 @@ class Entry:
     stale: str | None
     contradicted_by: list[Rival] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # `stale` and `contradicted_by`, in words
+
+
+@dataclass
+class Entries:
+    entries: list[Entry]
+
+
+@dataclass(frozen=True)
+class Link:
+    kind: LinkKind
+    direction: Literal["out", "in"]
+    id: str
+    title: str
+    state: State
+    made_by: str
+
+
+@dataclass(frozen=True)
+class Event:
+    """A line of the audit trail."""
+
+    at: str
+    id: str
+    action: str
+    old: str | None
+    new: str | None
+    actor: str
+    note: str | None

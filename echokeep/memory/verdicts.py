@@ -4,10 +4,10 @@ import getpass
 import os
 import sqlite3
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 
 from echokeep.api.entries import VerdictKind
+from echokeep.api.verdicts import Forgotten
 from echokeep.base.errors import EchokeepError
 from echokeep.base.git import user_name
 from echokeep.memory import erasure
@@ -50,15 +50,6 @@ def judge(
         verdicts.close_requests(db, (same.pk for same in same_text))
         recompute_state(ctx, db, (same.pk for same in same_text), actor=person)
     return same_text
-
-
-@dataclass
-class Forgotten:
-    ids: list[str]
-    files: list[str]
-    backups: list[str]  # copies of the store that still hold it
-    purged_backups: list[str]
-    erased: bool  # False while a reader keeps old pages alive; the recovery job then finishes
 
 
 def forget(ctx: Context, key: Key, *, person: str, confirmed_by: str) -> Forgotten:

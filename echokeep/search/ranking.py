@@ -1,9 +1,9 @@
 """The score. Relevance leads; everything else is a bounded factor among entries that pass the floor."""
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from echokeep.api.search import Score
 from echokeep.model.entries import IMPORTANCE
 from echokeep.model.settings.memory import Search
 from echokeep.store.matches import Candidate
@@ -29,17 +29,6 @@ class Floor(NamedTuple):
     def lowered(self) -> "Floor":
         """Once a query is known to be about something in the memory, weaker evidence is worth showing."""
         return self if self.follower is None else self._replace(combined=self.follower)
-
-
-@dataclass(slots=True)
-class Score:
-    keyword: float  # BM25, as a share of the best
-    coverage: float  # the share of the query's words that it holds, weighted by rarity
-    similarity: float | None  # the cosine, if the entry is embedded
-    contrast: float | None  # the cosine, with what all the candidates share taken out
-    relevance: float
-    factors: dict[str, float]
-    total: float
 
 
 def rarity(frequency: int, total: int) -> float:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import structlog
 
 from echokeep.api.entries import Entry
+from echokeep.api.search import Recalled
 from echokeep.memory.context import Context
 from echokeep.model.entries import CAPTURED_KINDS
 from echokeep.model.terms import terms
@@ -28,13 +29,6 @@ _EXCERPT = 480
 # How much of a long text makes a query. More would drown its subject, and the model reads little more.
 GIST_BYTES = 600
 _SHORTEST_LINE = 120
-
-
-@dataclass
-class Recalled:
-    text: str = ""
-    entries: list[Entry] = field(default_factory=list)
-    tokens: int = 0
 
 
 def _line(entry: Entry, excerpt: str) -> str:

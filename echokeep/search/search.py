@@ -7,6 +7,7 @@ from itertools import islice
 import structlog
 
 from echokeep.api.entries import Entry
+from echokeep.api.search import Score
 from echokeep.base.errors import EchokeepError
 from echokeep.features.codegraph.sql import cited
 from echokeep.memory.context import Context
@@ -15,7 +16,7 @@ from echokeep.model.terms import terms
 from echokeep.search import ranking
 from echokeep.search.embedding import vectors_fit_model
 from echokeep.search.embeddings.client import Embedder, ModelUnavailable, Similar
-from echokeep.search.ranking import Floor, Score
+from echokeep.search.ranking import Floor
 from echokeep.search.snippets import Snippets
 from echokeep.search.words import Words
 from echokeep.store import ageing, matches, projects, views

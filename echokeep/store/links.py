@@ -1,27 +1,15 @@
 """Links between entries."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
 
-from echokeep.api.entries import LinkKind, State
+from echokeep.api.entries import Link, LinkKind
 from echokeep.model.terms import indexed
 from echokeep.store.db import EACH, Db, each
 
 # `made_by` of the links that follow from what entries say, and go when they stop saying it.
 WRITTEN = "written"
 AUTOMATIC = "automatic"
-
-
-@dataclass(frozen=True)
-class Link:
-    kind: LinkKind
-    direction: Literal["out", "in"]
-    id: str
-    title: str
-    state: State
-    made_by: str
 
 
 def add(db: Db, source: int, target: int, kind: LinkKind, *, made_by: str, at: str) -> bool:

@@ -1,20 +1,10 @@
 """Versions of shared entries that lost a conflict."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from echokeep.api.verdicts import LostVersion
 from echokeep.features.team.sql import team_lost
 from echokeep.store.db import Db
-
-
-@dataclass(frozen=True)
-class LostVersion:
-    id: str  # of the entry, which shows the version that won
-    title: str
-    content: str
-    author: str
-    reason: str
-    at: str
 
 
 def lost_versions(db: Db, project_ids: Sequence[int]) -> list[LostVersion]:

@@ -1,0 +1,52 @@
+"""Saving an entry, the learnings in a text, or a session's summary."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from echokeep.api.entries import Entry, Origin
+from echokeep.api.fields import AnyCaseTier
+from echokeep.api.messages import Request
+from echokeep.api.search import Result
+
+
+@dataclass
+class Saved:
+    status: Literal["saved", "duplicate", "rejected", "deprecated", "forgotten"]
+    id: str | None = None
+    entry: Entry | None = None
+    reason: str | None = None
+    superseded: list[str] = field(default_factory=list)
+    nearest: list[Result] = field(default_factory=list)
+
+
+class Save(Request[Saved], operation="save"):
+    project: str
+    content: str
+    title: str | None = None
+    role: str = "saved"
+    tier: AnyCaseTier = "inscribed"
+    category: str = "general"
+    tags: tuple[str, ...] = ()
+    confidence: float | str = "observed"
+    topic_key: str | None = None
+    supersedes: str | None = None
+    origin: Origin = "agent"
+
+
+@dataclass
+class Captured:
+    extracted: int
+    saved: int
+    entries: list[Saved]
+
+
+class Capture(Request[Captured], operation="capture"):
+    project: str
+    content: str
+
+
+class SaveSummary(Request[Saved], operation="session.summary"):
+    project: str
+    summary: str
+    session: str = ""
+    title: str | None = None
