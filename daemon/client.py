@@ -4,7 +4,7 @@ import time
 from typing import Any, TypeVar
 
 from daemon.protocol import Progress, connect, exchange
-from echokeep.api.messages import Request, as_json, from_json
+from echokeep.api.messages import Request, as_json, reply_to
 from echokeep.base.errors import EchokeepError
 from echokeep.base.home import Home
 from echokeep.base.locks import FileLock
@@ -16,8 +16,7 @@ Reply = TypeVar("Reply")
 
 
 def send(request: Request[Reply], progress: Progress | None = None) -> Reply:
-    reply: Reply = from_json(request.reply_type, call(request.operation, as_json(request), progress))
-    return reply
+    return reply_to(request, call(request.operation, as_json(request), progress))
 
 
 def call(operation: str, arguments: dict[str, Any], progress: Progress | None = None) -> dict[str, Any]:

@@ -21,6 +21,8 @@ from daemon.server import Server
 from daemon.signals import Signals, exit_now
 from daemon.threads import Loop, Supervised
 from echokeep import __version__
+from echokeep.api.messages import as_json, reply_to
+from echokeep.api.status import RunOnce, Status
 from echokeep.base.errors import EchokeepError, explain
 from echokeep.base.home import Home
 from echokeep.base.locks import FileLock
@@ -67,16 +69,17 @@ def sole_daemon(home: Home, stop_asked: Callable[[], bool] = lambda: False) -> I
         running.release()
 
 
-def run_once(home: Home, paths: list[str], progress: Progress | None) -> dict[str, object]:
+def run_once(home: Home, paths: list[str], progress: Progress | None) -> Status:
     """Do one round of everything, in the running daemon if there is one."""
+    request = RunOnce(paths=paths)
     if connection := connect(home.socket):
-        return exchange(connection, "run.once", {"paths": paths}, progress)
+        return reply_to(request, exchange(connection, request.operation, as_json(request), progress))
     with sole_daemon(home), open_app(home, to_stderr=not progress) as app:
         signal.signal(signal.SIGTERM, lambda *_: app.stopping.set())
-        reply = dispatch(app, "run.once", {"paths": paths}, progress)
+        reply = dispatch(app, request.operation, as_json(request), progress)
         if app.stopping.is_set():
             raise EchokeepError("DAEMON_STOPPED", "stopped before the round was done", fix="Run the command again.")
-        return reply
+        return reply_to(request, reply)
 
 
 def run_daemon(home: Home, paths: list[str]) -> None:

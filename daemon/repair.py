@@ -8,6 +8,7 @@ import structlog
 
 from daemon.app import open_app
 from daemon.protocol import connect
+from echokeep.api.backups import Restored
 from echokeep.base.errors import EchokeepError
 from echokeep.base.home import Home
 from echokeep.base.locks import FileLock
@@ -40,17 +41,17 @@ def _without_daemon(home: Home, refusal: str) -> Iterator[None]:
     )
 
 
-def _replace(home: Home, backup: Path | None) -> dict[str, object]:
+def _replace(home: Home, backup: Path | None) -> Restored:
     done = restoring.restore(home, backup, now=system_clock())
     paths = {"backup": done.backup and str(done.backup), "replaced": done.replaced and str(done.replaced)}
     with open_app(home, to_stderr=False) as app:
         log.warning("store.restored", **paths)
         app.catch_up()
         with app.store.read() as db:
-            return {**paths, "projects": projects.count(db), "entries": sum(views.active_counts(db).values())}
+            return Restored(done.backup, done.replaced, projects.count(db), sum(views.active_counts(db).values()))
 
 
-def restore(home: Home, backup: Path | None) -> dict[str, object]:
+def restore(home: Home, backup: Path | None) -> Restored:
     """Restore a backup, by default the newest that is sound, and read every file again."""
     with _without_daemon(home, "the store cannot be replaced while the daemon runs"):
         backup = backup or restoring.newest_usable(home)
@@ -73,12 +74,12 @@ def repair(home: Home) -> list[str]:
         if not restoring.damage(home.store):
             return []
         done = _replace(home, restoring.newest_usable(home))
-    said = [f"Set the damaged store aside as {done['replaced']}."]
-    if done["backup"]:
-        said.append(f"Restored {done['backup']}; verdicts, links and counters are as they were then.")
+    said = [f"Set the damaged store aside as {done.replaced}."]
+    if done.backup:
+        said.append(f"Restored {done.backup}; verdicts, links and counters are as they were then.")
     else:
         said.append("Started a new store, since no backup is usable; verdicts, links and counters are lost.")
-    said.append(f"Rescanned {done['projects']} project(s), which hold {done['entries']} entries.")
-    if not done["projects"]:
+    said.append(f"Rescanned {done.projects} project(s), which hold {done.entries} entries.")
+    if not done.projects:
         said.append("Register your projects again with `echokeep project add`.")
     return said

@@ -4,20 +4,20 @@ import importlib
 import os
 import sys
 from io import TextIOWrapper
+from pathlib import Path
+from types import ModuleType
 from typing import Annotated
 
 import typer
 from typer.core import TyperGroup
 from typer.exceptions import TyperException
 
-from daemon.cli import output
+from daemon.cli import commands, output
 from daemon.cli.frame import PANELS
 from echokeep import __version__
 from echokeep.base.discovery import modules
 from echokeep.base.errors import explain, usage_error
 
-# Commands that people and agents wait on; for these no other module is loaded.
-_QUICK = {"search": "entries", "show": "entries", "list": "entries", "run": "work"}
 # These lead their groups in `--help`.
 _FIRST = ("setup", "run", "search", "save", "verify", "status", "doctor", "logs")
 
@@ -47,12 +47,17 @@ def _root(
     """Tends the memory files of coding agents: indexes them, ages them and says when something is wrong."""
 
 
+def _modules_declaring(name: str) -> list[ModuleType]:
+    """Found in their text, since loading every command and its request types would slow each start."""
+    declaration = os.fsencode(f'(app, "{name}"')
+    files = (file for file in Path(commands.__file__).parent.glob("*.py") if declaration in file.read_bytes())
+    return [importlib.import_module(f"{commands.__name__}.{file.stem}") for file in files]
+
+
 def build(first_word: str = "") -> typer.Typer:
     root = typer.Typer(cls=_ByTask, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
     root.callback()(_root)
-    package = "daemon.cli.commands"
-    quick = _QUICK.get(first_word)
-    for module in [importlib.import_module(f"{package}.{quick}")] if quick else modules(package):
+    for module in _modules_declaring(first_word) or modules(commands.__name__):
         root.registered_commands += module.app.registered_commands
         root.registered_groups += module.app.registered_groups
     return root

@@ -1,43 +1,16 @@
 """What the memory holds, how it is used, and what happened to it."""
 
-from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Annotated, get_args
-
-from pydantic import Field
+from typing import get_args
 
 from daemon.app import App
 from daemon.arguments import entry_key, scope_ids
-from daemon.dispatch import operation
+from daemon.dispatch import answers
+from echokeep.api.activity import GetStats, GetTrail, Stats, Trail, Week
 from echokeep.api.entries import Layer, Scope, State, Tier
-from echokeep.api.fields import Count
 from echokeep.base.errors import EchokeepError
 from echokeep.store import activity, audit, views
 from echokeep.store.views import Filter
-
-
-@dataclass
-class Week:
-    week: date  # its Monday
-    written: int  # entries dated in it
-    last_used: int  # entries whose latest access fell in it
-
-
-@dataclass
-class Stats:
-    """Everything but `by_state` counts active entries only."""
-
-    entries: int
-    by_layer: dict[str, int]
-    by_tier: dict[str, int]
-    by_role: dict[str, int]
-    by_state: dict[str, int]
-    never_used: int
-    never_used_share: float
-    accesses: int
-    injections: int
-    verified: int
-    activity: list[Week]
 
 
 def _with_zeros(counts: dict[str, int], names: object) -> dict[str, int]:
@@ -48,12 +21,10 @@ def _in_week(by_day: dict[str, int], monday: date) -> int:
     return sum(by_day.get((monday + timedelta(days=day)).isoformat(), 0) for day in range(7))
 
 
-@operation("stats")
-def stats(
-    app: App, *, project: str, scope: Scope = "project", weeks: Annotated[int, Field(ge=1, le=520)] = 12
-) -> Stats:
-    which, today = Filter(scope_ids(app, project, scope)), app.today()
-    mondays = [today - timedelta(days=today.weekday(), weeks=back) for back in reversed(range(weeks))]
+@answers()
+def stats(app: App, request: GetStats) -> Stats:
+    which, today = Filter(scope_ids(app, request.project, request.scope)), app.today()
+    mondays = [today - timedelta(days=today.weekday(), weeks=back) for back in reversed(range(request.weeks))]
     with app.store.read() as db:
         layers, tiers, roles = (views.count_by(db, which, column) for column in ("layer", "tier", "role"))
         states, use = activity.states(db, which.project_ids), activity.use(db, which)
@@ -71,14 +42,8 @@ def stats(
         use.accesses,
         use.injections,
         use.verified,
-        [Week(monday, _in_week(written, monday), _in_week(used, monday)) for monday in mondays],
+        [Week(monday.isoformat(), _in_week(written, monday), _in_week(used, monday)) for monday in mondays],
     )
-
-
-@dataclass
-class Trail:
-    events: list[audit.Event]
-    more: bool  # there are older events than `limit` let through
 
 
 def _subject(app: App, project: str, entry_id: str, scope: Scope) -> str:
@@ -94,15 +59,15 @@ def _subject(app: App, project: str, entry_id: str, scope: Scope) -> str:
         return found[0]
 
 
-@operation("audit")
-def trail(app: App, *, project: str, id: str | None = None, scope: Scope | None = None, limit: Count = 50) -> Trail:
-    if id is None:
-        project_ids = scope_ids(app, project, scope or "project")
+@answers()
+def trail(app: App, request: GetTrail) -> Trail:
+    if request.id is None:
+        project_ids = scope_ids(app, request.project, request.scope or "project")
         with app.store.read() as db:
-            events = [event for pk in project_ids for event in audit.latest(db, pk, limit=limit + 1)]
+            events = [event for pk in project_ids for event in audit.latest(db, pk, limit=request.limit + 1)]
         events.sort(key=lambda event: event.at)
     else:
-        subject = _subject(app, project, id, scope or "all")
+        subject = _subject(app, request.project, request.id, request.scope or "all")
         with app.store.read() as db:
             events = audit.history(db, subject)
-    return Trail(events[-limit:], len(events) > limit)
+    return Trail(events[-request.limit :], len(events) > request.limit)

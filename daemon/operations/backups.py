@@ -1,11 +1,11 @@
 """Backing up, exporting and importing the store."""
 
 import os
-from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from daemon.app import App
-from daemon.dispatch import operation
+from daemon.dispatch import answers
+from echokeep.api.backups import BackUp, Export, Exported, Import, Imported, Written
 from echokeep.base.errors import EchokeepError
 from echokeep.memory import projects
 from echokeep.store import backups
@@ -20,36 +20,34 @@ def _new_file(file: str) -> Path:
     return path
 
 
-@dataclass
-class Written:
-    path: Path
-    bytes: int
-
-
-@operation("backup")
-def back_up(app: App, *, file: str | None = None) -> Written:
-    if file:
-        backups.copy(app.store.path, path := _new_file(file))
+@answers()
+def back_up(app: App, request: BackUp) -> Written:
+    if request.file:
+        backups.copy(app.store.path, path := _new_file(request.file))
     else:
         path = backups.take(app.store.path, "manual", now=app.clock())
     return Written(path, path.stat().st_size)
 
 
-@operation("export")
-def export(app: App, *, file: str, only: str | None = None) -> dict[str, object]:
+@answers()
+def export(app: App, request: Export) -> Exported:
     """Everything, or the project around `only`."""
     # Loaded on demand, since building the models of its lines would slow every start.
     from echokeep.features.backup import exporting
 
-    lines = exporting.export(app, _new_file(file), only=projects.require(app, only).id if only else None)
-    return {"path": file, "lines": lines}
+    lines = exporting.export(
+        app, _new_file(request.file), only=projects.require(app, request.only).id if request.only else None
+    )
+    return Exported(request.file, dict(lines))
 
 
-@operation("import", catch_up=False)
-def import_file(app: App, *, file: str, into: str | None = None, dry_run: bool = False) -> dict[str, object]:
+@answers(catch_up=False)
+def import_file(app: App, request: Import) -> Imported:
     from echokeep.features.backup import importing
 
-    done = importing.import_file(app, Path(file), into=into, dry_run=dry_run, progress=app.progress)
-    if not dry_run:
+    done = importing.import_file(
+        app, Path(request.file), into=request.into, dry_run=request.dry_run, progress=app.progress
+    )
+    if not request.dry_run:
         app.catch_up()
-    return asdict(done)
+    return done

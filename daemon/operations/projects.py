@@ -1,31 +1,17 @@
 """Registering projects."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from daemon.app import App
-from daemon.dispatch import operation
+from daemon.dispatch import answers
+from echokeep.api.projects import AddProjects, ListProjects, ProjectInfo, Projects, RemoveProject, SetHooks
 from echokeep.memory import projects
 from echokeep.store import projects as project_store
 from echokeep.store import views
 
 
-@dataclass
-class ProjectInfo:
-    path: Path
-    entries: int
-    worktrees: tuple[Path, ...]
-    available: bool
-    hooks: bool
-
-
-@dataclass
-class Projects:
-    projects: list[ProjectInfo]
-
-
-@operation("project.list")
-def list_projects(app: App) -> Projects:
+@answers()
+def list_projects(app: App, request: ListProjects) -> Projects:
     with app.store.read() as db:
         registered, counts = project_store.registered(db), views.active_counts(db)
     return Projects(
@@ -34,28 +20,28 @@ def list_projects(app: App) -> Projects:
 
 
 def _only(app: App, paths: set[Path]) -> Projects:
-    return Projects([project for project in list_projects(app).projects if project.path in paths])
+    return Projects([project for project in list_projects(app, ListProjects()).projects if project.path in paths])
 
 
-@operation("project.add", catch_up=False)
-def add(app: App, *, paths: list[str]) -> Projects:
+@answers(catch_up=False)
+def add(app: App, request: AddProjects) -> Projects:
     with app.store.write():
-        added = [projects.add(app, path) for path in paths]
+        added = [projects.add(app, path) for path in request.paths]
     app.catch_up(project.id for project in added)
     return _only(app, {project.path for project in added})
 
 
-@operation("project.remove", catch_up=False)
-def remove(app: App, *, project: str) -> Projects:
-    found = projects.require(app, project)
+@answers(catch_up=False)
+def remove(app: App, request: RemoveProject) -> Projects:
+    found = projects.require(app, request.project)
     removed = _only(app, {found.path})
     projects.remove(app, found)
     return removed
 
 
-@operation("project.hooks", catch_up=False)
-def set_hooks(app: App, *, project: str, enabled: bool) -> Projects:
-    found = projects.require(app, project)
+@answers(catch_up=False)
+def set_hooks(app: App, request: SetHooks) -> Projects:
+    found = projects.require(app, request.project)
     with app.store.write() as db:
-        project_store.set_hooks(db, found.id, enabled=enabled)
+        project_store.set_hooks(db, found.id, enabled=request.enabled)
     return _only(app, {found.path})

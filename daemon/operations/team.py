@@ -1,33 +1,29 @@
 """Sharing through a team's server."""
 
-from dataclasses import dataclass
-
 from daemon.app import App
-from daemon.dispatch import operation
+from daemon.dispatch import answers
+from echokeep.api.team import (
+    Access,
+    Disabled,
+    DisableSharing,
+    EnableSharing,
+    GetTeamStatus,
+    Grant,
+    Initialised,
+    InitialiseTeam,
+    RepairTeam,
+    Revoke,
+    SharedProject,
+    Synced,
+    SyncTeam,
+    TeamStatus,
+)
 from echokeep.features.team import address, names, sharing
 from echokeep.features.team.conflicts import lost_versions
 from echokeep.features.team.sql import team_keys, team_outbox, team_shares
 from echokeep.features.team.sync import synchronise
 from echokeep.memory import projects
 from echokeep.store import projects as project_store
-
-
-@dataclass
-class SharedProject:
-    path: str
-    name: str
-    entries: int
-    pending: int
-    dead: int
-    conflicts: int
-    last_sync: str | None
-    error: dict[str, str | None] | None
-
-
-@dataclass
-class TeamStatus:
-    server: str | None
-    projects: list[SharedProject]
 
 
 def _server(app: App) -> str | None:
@@ -59,30 +55,18 @@ def _chosen(app: App, project: str | None) -> list[int] | None:
     return [sharing.require_share(app, projects.require(app, project)).project_id] if project else None
 
 
-@dataclass
-class Initialised:
-    server: str | None
-    installed: bool
-
-
-@operation("team.init", catch_up=False)
-def initialise(app: App, *, url: str) -> Initialised:
-    installed = sharing.initialise(app, url.strip())
+@answers(catch_up=False)
+def initialise(app: App, request: InitialiseTeam) -> Initialised:
+    installed = sharing.initialise(app, request.url.strip())
     return Initialised(_server(app), installed)
 
 
-@operation("team.status")
-def status(app: App, *, project: str | None = None) -> TeamStatus:
+@answers()
+def status(app: App, request: GetTeamStatus) -> TeamStatus:
     """As of the last exchange; this does not wait for the server."""
-    return TeamStatus(_server(app), _shared(app, [projects.require(app, project).id] if project else None))
-
-
-@dataclass
-class Synced:
-    pushed: int
-    pulled: int
-    requeued: int
-    projects: list[SharedProject]
+    return TeamStatus(
+        _server(app), _shared(app, [projects.require(app, request.project).id] if request.project else None)
+    )
 
 
 def _sync(app: App, only: list[int] | None, *, repair: bool = False) -> Synced:
@@ -99,21 +83,21 @@ def _sync(app: App, only: list[int] | None, *, repair: bool = False) -> Synced:
     return Synced(pushed, pulled, requeued, _shared(app, only))
 
 
-@operation("team.sync", catch_up=False)
-def sync(app: App, *, project: str | None = None) -> Synced:
-    return _sync(app, _chosen(app, project))
+@answers(catch_up=False)
+def sync(app: App, request: SyncTeam) -> Synced:
+    return _sync(app, _chosen(app, request.project))
 
 
-@operation("team.repair", catch_up=False)
-def repair(app: App, *, project: str | None = None) -> Synced:
-    return _sync(app, _chosen(app, project), repair=True)
+@answers(catch_up=False)
+def repair(app: App, request: RepairTeam) -> Synced:
+    return _sync(app, _chosen(app, request.project), repair=True)
 
 
-@operation("team.enable", catch_up=False)
-def enable(app: App, *, project: str, name: str | None = None) -> Synced:
+@answers(catch_up=False)
+def enable(app: App, request: EnableSharing) -> Synced:
     address.require(app.home)
-    given = None if name is None else names.checked(name)
-    found = projects.ensure(app, project)
+    given = None if request.name is None else names.checked(request.name)
+    found = projects.ensure(app, request.project)
     chosen = given or sharing.name_of(app, found)
     # Entries that git has brought must be known before the same ones are pulled.
     app.catch_up([found.id])
@@ -121,25 +105,12 @@ def enable(app: App, *, project: str, name: str | None = None) -> Synced:
     return _sync(app, [found.id])
 
 
-@dataclass
-class Disabled:
-    path: str
-    name: str
-    unsent: int
-
-
-@operation("team.disable")
-def disable(app: App, *, project: str) -> Disabled:
-    found = projects.require(app, project)
+@answers()
+def disable(app: App, request: DisableSharing) -> Disabled:
+    found = projects.require(app, request.project)
     share = sharing.disable(app, found)
     with app.store.read() as db:
         return Disabled(str(found.path), share.name, sum(team_outbox.counts(db, found.id)))
-
-
-@dataclass
-class Access:
-    name: str
-    roles: list[str]
 
 
 def _set_member(app: App, project: str, name: str | None, role: str, *, member: bool) -> Access:
@@ -148,11 +119,11 @@ def _set_member(app: App, project: str, name: str | None, role: str, *, member: 
     return Access(chosen, sharing.set_member(app, chosen, role, member=member))
 
 
-@operation("team.grant", catch_up=False)
-def grant(app: App, *, project: str, role: str, name: str | None = None) -> Access:
-    return _set_member(app, project, name, role, member=True)
+@answers(catch_up=False)
+def grant(app: App, request: Grant) -> Access:
+    return _set_member(app, request.project, request.name, request.role, member=True)
 
 
-@operation("team.revoke", catch_up=False)
-def revoke(app: App, *, project: str, role: str, name: str | None = None) -> Access:
-    return _set_member(app, project, name, role, member=False)
+@answers(catch_up=False)
+def revoke(app: App, request: Revoke) -> Access:
+    return _set_member(app, request.project, request.name, request.role, member=False)

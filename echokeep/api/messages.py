@@ -45,11 +45,13 @@ def as_json(value: "Any") -> "Any":
         return as_json(vars(value))
     if fields := getattr(value, "__dataclass_fields__", None):
         return {name: as_json(getattr(value, name)) for name in fields}
-    return value
+    return str(value) if _is_path(value) else value
 
 
 def from_json(hint: "Any", value: "Any") -> "Any":
     """The value as the type that `hint` names. Keys that only a newer daemon knows are left out."""
+    if isinstance(value, str):
+        return next((kind(value) for kind in (hint, *getattr(hint, "__args__", ())) if _is_path(kind)), value)
     if not isinstance(value, dict | list):
         return value
     if fields := _fields(hint):
@@ -64,6 +66,16 @@ def from_json(hint: "Any", value: "Any") -> "Any":
     # What is left is a union, which holds at most one type that is not a plain value.
     shaped = [part for part in parts if _fields(part) or hasattr(part, "__origin__")]
     return from_json(shaped[0], value) if shaped else value
+
+
+def reply_to(request: "Request[Reply]", answer: object) -> "Reply":
+    """The daemon's JSON answer as the type that the request declares."""
+    reply: Reply = from_json(request.reply_type, answer)
+    return reply
+
+
+def _is_path(value_or_type: object) -> bool:
+    return hasattr(value_or_type, "__fspath__")
 
 
 def _fields(hint: "Any") -> dict[str, object]:

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TypedDict
 
-from echokeep.api.entries import Layer
+from echokeep.api.jobs import Transition
 from echokeep.memory.context import Context
-from echokeep.model.ageing import Facts, LayerDecision, Rule, decide_layer
+from echokeep.model.ageing import Facts, LayerDecision, decide_layer
 from echokeep.store import ageing, audit
 from echokeep.store.db import Db
 
 # Small enough that ingestion waits a few milliseconds for the writer.
 _PAGE = 250
 
-Transition = TypedDict("Transition", {"id": str, "from": Layer, "to": Layer, "rule": Rule})
 Judged = list[tuple[Facts, LayerDecision]]
 
 

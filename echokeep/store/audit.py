@@ -1,9 +1,9 @@
 """The audit trail: append-only (the migration's triggers see to that), and free of entry bodies."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from echokeep.api.activity import Event as Event
 from echokeep.store.db import Db
 
 
@@ -15,17 +15,6 @@ class Change(NamedTuple):
     new: str | None = None
     actor: str = "daemon"
     note: str | None = None
-
-
-@dataclass(frozen=True)
-class Event:
-    at: str
-    id: str
-    action: str
-    old: str | None
-    new: str | None
-    actor: str
-    note: str | None
 
 
 def record(db: Db, changes: Iterable[Change], *, at: str) -> None:

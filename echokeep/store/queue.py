@@ -1,43 +1,19 @@
 """The observation queue: enqueue, claim with a lease, confirm, retry with backoff, dead-letter."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import replace
 
 from sqlalchemy import ColumnElement
 from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import col, delete, func, or_, select, text, update
 
+from echokeep.api.queue import Hint as Hint
+from echokeep.api.queue import Observation as Observation
+from echokeep.api.queue import ObservationState
 from echokeep.model.propose import clean
 from echokeep.model.settings.daemon import Queue as QueueSettings
 from echokeep.store.db import Db, Store
 from echokeep.store.tables.daemon import ObservationRow as Row
-from echokeep.store.tables.daemon import ObservationState
-
-
-class Hint(NamedTuple):
-    """Look at this path."""
-
-    kind: str
-    path: str
-    project_id: int
-
-
-@dataclass(frozen=True)
-class Observation:
-    id: int
-    kind: str
-    path: str
-    project_id: int
-    settled: bool  # a second look, asked for by the first after a pause
-    state: ObservationState
-    attempts: int
-    not_before: float
-    error: str | None
-
-    @property
-    def hint(self) -> Hint:
-        return Hint(self.kind, self.path, self.project_id)
 
 
 class ClaimLost(Exception):

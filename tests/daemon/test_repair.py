@@ -118,7 +118,7 @@ def test_a_restore_keeps_later_projects_and_edits_and_can_be_undone(home, ask, p
     done = restore(home, None)
     assert counters(home) == {"First": 0, "Second": 0, "Later": 0}
     assert sql(home, "SELECT hash FROM entries WHERE pk = 1") == [(content_hash("Edited."),)]
-    restore(home, Path(done["replaced"]))
+    restore(home, done.replaced)
     assert set(counters(home).values()) == {5}
 
 
@@ -137,7 +137,7 @@ def test_a_newer_store_is_not_repaired_but_can_be_rolled_back(home, ask):
     with pytest.raises(EchokeepError) as refusal:
         repair(home)
     assert refusal.value.code == "STORE_TOO_NEW"
-    with health.untouched(Path(restore(home, None)["replaced"])) as db:
+    with health.untouched(restore(home, None).replaced) as db:
         assert db.value("SELECT version_num FROM alembic_version") == "9999"
     assert ask("status")["projects"][0]["entries"] == 2
 

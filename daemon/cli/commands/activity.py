@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from daemon.cli.frame import OPERATE, ProjectOption, Reply, ScopeOption, call, command, where
+from daemon.cli.frame import OPERATE, ProjectOption, ScopeOption, command, send, where
 from daemon.cli.output import emit, note, say, table
+from echokeep.api.activity import GetStats, GetTrail, Stats, Trail
 
 app = typer.Typer()
 
@@ -25,20 +26,18 @@ def _chart(title: str, counts: dict[str, int], full: int | None = None) -> None:
         say(f"  {name:<{names}}  {count:>{digits},}  {bar}".rstrip())
 
 
-def _print_stats(reply: Reply) -> None:
-    entries, weeks = reply["entries"], reply["activity"]
-    others = "".join(
-        f", {count:,} {state}" for state, count in reply["by_state"].items() if count and state != "active"
-    )
-    say(f"Entries: {entries:,} active ({reply['verified']:,} verified){others}", bold=True)
+def _print_stats(reply: Stats) -> None:
+    entries, weeks = reply.entries, reply.activity
+    others = "".join(f", {count:,} {state}" for state, count in reply.by_state.items() if count and state != "active")
+    say(f"Entries: {entries:,} active ({reply.verified:,} verified){others}", bold=True)
     if not entries:
         return
-    _chart("By layer", reply["by_layer"])
-    _chart("By tier", reply["by_tier"])
-    _chart("Written, in the week from", {week["week"]: week["written"] for week in weeks})
-    _chart("Last used, in the week from", {week["week"]: week["last_used"] for week in weeks})
-    use = {"used": entries - reply["never_used"], "never used": reply["never_used"]}
-    _chart(f"Never used: {reply['never_used_share']:.0%}", use, entries)
+    _chart("By layer", reply.by_layer)
+    _chart("By tier", reply.by_tier)
+    _chart("Written, in the week from", {week.week: week.written for week in weeks})
+    _chart("Last used, in the week from", {week.week: week.last_used for week in weeks})
+    use = {"used": entries - reply.never_used, "never used": reply.never_used}
+    _chart(f"Never used: {reply.never_used_share:.0%}", use, entries)
 
 
 @command(app, "stats", OPERATE)
@@ -48,13 +47,13 @@ def stats(
     weeks: Annotated[int, typer.Option(min=1, help="How many weeks of activity to show.")] = 12,
 ) -> None:
     """Chart the entries by layer and tier, their activity, and the share never used."""
-    emit(call("stats", project=where(project), scope=scope, weeks=weeks), _print_stats)
+    emit(send(GetStats(project=where(project), scope=scope or "project", weeks=weeks)), _print_stats)
 
 
-def _print_trail(reply: Reply) -> None:
-    rows = ([event[key] for key in ("at", "id", "action", "old", "new", "actor", "note")] for event in reply["events"])
+def _print_trail(reply: Trail) -> None:
+    rows = ((e.at, e.id, e.action, e.old, e.new, e.actor, e.note) for e in reply.events)
     table(("Time", "Id", "Action", "From", "To", "By", "Note"), rows, empty="Nothing has happened yet.")
-    if reply["more"]:
+    if reply.more:
         note("There are older events; raise --limit to see them.")
 
 
@@ -66,4 +65,4 @@ def audit(
     limit: Annotated[int, typer.Option(min=1, help="How many of the newest events to show.")] = 50,
 ) -> None:
     """Show every change of state, layer or verdict, oldest first."""
-    emit(call("audit", project=where(project), id=entry_id, scope=scope, limit=limit), _print_trail)
+    emit(send(GetTrail(project=where(project), id=entry_id, scope=scope, limit=limit)), _print_trail)

@@ -3,22 +3,25 @@
 import shutil
 import sys
 import tempfile
-from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daemon.cli.frame import OPERATE, DryRun, OnlyProject, Reply, call, command, where
+from daemon.cli.frame import OPERATE, DryRun, OnlyProject, command, send, where
 from daemon.cli.output import emit, mode, note, say, table
+from echokeep.api.backups import BackUp, Export, Exported, Import, Imported, Restored
 from echokeep.base.errors import usage_error
 from echokeep.base.home import Home
+
+if TYPE_CHECKING:
+    from echokeep.store.backups import Backup
 
 app = typer.Typer()
 
 
-def _print_backups(reply: Reply) -> None:
-    rows = ((b["taken_at"], b["reason"], f"{b['bytes']:,}", b["path"]) for b in reply["backups"])
+def _print_backups(backups: list["Backup"]) -> None:
+    rows = ((b.taken_at, b.reason, f"{b.bytes:,}", b.path) for b in backups)
     table(("Taken", "Reason", "Bytes", "Path"), rows, empty="No backups. Take one with `echokeep backup`.")
 
 
@@ -29,8 +32,8 @@ def backup(
 ) -> None:
     """Copy the store and check the copy. The daemon keeps working."""
     if not listing:
-        reply = call("backup", file=file and where(file))
-        emit(reply, f"Backed up to {reply['path']} ({reply['bytes']:,} bytes).")
+        reply = send(BackUp(file=file and where(file)))
+        emit(reply, f"Backed up to {reply.path} ({reply.bytes:,} bytes).")
         return
     if file:
         raise usage_error("--list takes no file", fix="Leave out one of the two.")
@@ -38,13 +41,13 @@ def backup(
     from echokeep.store.backups import listed
 
     found = listed(Home.from_environment().store)
-    emit({"backups": [asdict(each) | {"path": str(each.path)} for each in found]}, _print_backups)
+    emit({"backups": found}, lambda _: _print_backups(found))
 
 
-def _print_restored(reply: Reply) -> None:
-    say(f"Restored {reply['backup']}: {reply['entries']} entries in {reply['projects']} project(s).")
-    if reply["replaced"]:
-        say(f"The store that it replaced is kept as {reply['replaced']}.")
+def _print_restored(reply: Restored) -> None:
+    say(f"Restored {reply.backup}: {reply.entries} entries in {reply.projects} project(s).")
+    if reply.replaced:
+        say(f"The store that it replaced is kept as {reply.replaced}.")
 
 
 @command(app, "restore", OPERATE)
@@ -57,8 +60,8 @@ def restore(
     emit(repair.restore(Home.from_environment(), Path(where(file)) if file else None), _print_restored)
 
 
-def _counted(reply: Reply) -> str:
-    return ", ".join(f"{kind}: {count}" for kind, count in reply["lines"].items()) or "nothing"
+def _counted(reply: Exported | Imported) -> str:
+    return ", ".join(f"{kind}: {count}" for kind, count in reply.lines.items()) or "nothing"
 
 
 @command(app, "export", OPERATE)
@@ -69,8 +72,8 @@ def export(
     """Write entries with their ids, counters, verdicts, links and history as JSON lines."""
     only = project and where(project)
     if file and file != "-":
-        reply = call("export", file=where(file), only=only)
-        emit(reply, f"Exported to {reply['path']} ({_counted(reply)}).")
+        reply = send(Export(file=where(file), only=only))
+        emit(reply, f"Exported to {reply.path} ({_counted(reply)}).")
         return
     if mode.json:
         raise usage_error("with --json the export needs a file", fix="Name one, or leave out --json.")
@@ -79,19 +82,19 @@ def export(
     home.create()
     with (
         tempfile.TemporaryDirectory(prefix=".export-", dir=home.data_dir) as folder,
-        open(call("export", file=f"{folder}/export", only=only)["path"], "rb") as lines,
+        open(send(Export(file=f"{folder}/export", only=only)).path, "rb") as lines,
     ):
         shutil.copyfileobj(lines, sys.stdout.buffer)
 
 
-def _print_imported(reply: Reply) -> None:
-    if reply["dry_run"]:
+def _print_imported(reply: Imported) -> None:
+    if reply.dry_run:
         say(f"The file can be imported ({_counted(reply)}).")
     else:
-        say(f"Added {reply['added']} entries; {reply['matched']} were here already ({_counted(reply)}).")
-    if reply["forgotten"] or reply["erased"]:
-        say(f"Forgotten entries: {reply['forgotten']} left out, {reply['erased']} erased from this store.")
-    for path in reply["missing_projects"]:
+        say(f"Added {reply.added} entries; {reply.matched} were here already ({_counted(reply)}).")
+    if reply.forgotten or reply.erased:
+        say(f"Forgotten entries: {reply.forgotten} left out, {reply.erased} erased from this store.")
+    for path in reply.missing_projects:
         note(f"{path} is not here. If it has moved, run `echokeep project merge OLD NEW` after the import.")
 
 
@@ -104,4 +107,4 @@ def import_file(
     dry_run: DryRun = False,
 ) -> None:
     """Merge an export into the store. Nothing is doubled, and no echo file is written."""
-    emit(call("import", file=where(file), into=project and where(project), dry_run=dry_run), _print_imported)
+    emit(send(Import(file=where(file), into=project and where(project), dry_run=dry_run)), _print_imported)

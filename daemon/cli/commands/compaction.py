@@ -2,32 +2,33 @@
 
 import typer
 
-from daemon.cli.frame import CURATE, DryRun, ProjectOption, Reply, call, command, where
+from daemon.cli.frame import CURATE, DryRun, ProjectOption, command, send, where
 from daemon.cli.output import complain, emit, note, say
+from echokeep.api.compaction import Compact, Compaction
 
 app = typer.Typer()
 
 
-def _print_compacted(reply: Reply) -> None:
-    verb = "would move" if reply["dry_run"] else "moved"
-    for file in reply["files"]:
-        if file["moved"]:
-            say(f"{file['path']}: {len(file['moved'])} {verb} to {file['archive']}")
-        if file["backup"]:
-            say(f"  the displaced file is kept as {file['backup']}")
-        if file["merged_bytes"]:
-            say(f"{file['path']}: merged {file['merged_bytes']:,} bytes that a writer added during a compaction")
-        if file["tangled"]:
-            note(f"{file['path']}: {file['tangled']} must stay, for a private block or an open code fence")
-        if error := file["error"]:
-            complain(error, about=file["path"])
-    say(f"Examined {len(reply['files'])} file(s); {reply['moved']} archival entries {verb}.")
+def _print_compacted(reply: Compaction) -> None:
+    verb = "would move" if reply.dry_run else "moved"
+    for file in reply.files:
+        if file.moved:
+            say(f"{file.path}: {len(file.moved)} {verb} to {file.archive}")
+        if file.backup:
+            say(f"  the displaced file is kept as {file.backup}")
+        if file.merged_bytes:
+            say(f"{file.path}: merged {file.merged_bytes:,} bytes that a writer added during a compaction")
+        if file.tangled:
+            note(f"{file.path}: {file.tangled} must stay, for a private block or an open code fence")
+        if error := file.error:
+            complain(error, about=str(file.path))
+    say(f"Examined {len(reply.files)} file(s); {reply.moved} archival entries {verb}.")
 
 
 @command(app, "compact", CURATE)
 def compact(dry_run: DryRun = False, project: ProjectOption = None) -> None:
     """Move archival entries from each MEMORY.md to its archive folder, for agents that read the file whole."""
-    reply = call("compact", project=where(project), dry_run=dry_run)
+    reply = send(Compact(project=where(project), dry_run=dry_run))
     emit(reply, _print_compacted)
-    if any(file["error"] for file in reply["files"]):
+    if any(file.error for file in reply.files):
         raise typer.Exit(1)

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from daemon.cli.frame import OPERATE, OnlyProject, Reply, command, where
+from daemon.cli.frame import OPERATE, OnlyProject, command, where
 from daemon.cli.output import emit, note, printable
 from daemon.log_reader import Event, LogReader, Wanted
 from echokeep.base.checkouts import enclosing_root, main_checkout
@@ -38,11 +38,11 @@ def _print_event(event: Event) -> None:
         print(printable(event["exception"]))
 
 
-def _print_events(reply: Reply) -> None:
-    for event in reply["events"]:
+def _print_events(events: list[Event], log: Path) -> None:
+    for event in events:
         _print_event(event)
-    if not reply["events"]:
-        note(f"No such events in {reply['path']}.")
+    if not events:
+        note(f"No such events in {log}.")
 
 
 def _project_around(path: str) -> Path:
@@ -73,7 +73,7 @@ def logs(
     with closing(LogReader(log, following=follow)) as reader:
         events = reader.latest(wanted, lines)
         if not follow:
-            emit({"path": str(log), "events": events}, _print_events)
+            emit({"path": str(log), "events": events}, lambda _: _print_events(events, log))
             return
         while True:
             for logged in events:

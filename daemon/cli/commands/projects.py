@@ -4,8 +4,29 @@ from typing import Annotated, Literal
 
 import typer
 
-from daemon.cli.frame import RUN, DryRun, ProjectOption, Reply, Yes, call, command, group, require_confirmation, where
+from daemon.cli.frame import (
+    RUN,
+    DryRun,
+    ProjectOption,
+    Yes,
+    command,
+    group,
+    require_confirmation,
+    send,
+    where,
+)
 from daemon.cli.output import emit, note, say, table
+from echokeep.api.projects import (
+    AddProjects,
+    Discover,
+    Discovered,
+    ListProjects,
+    Merged,
+    MergeProjects,
+    Projects,
+    RemoveProject,
+    SetHooks,
+)
 
 app = typer.Typer()
 project_commands = group(app, "project", RUN, "Choose the projects that are tended.")
@@ -13,16 +34,16 @@ project_commands = group(app, "project", RUN, "Choose the projects that are tend
 PathArgument = Annotated[str | None, typer.Argument(help="The project; by default the one you are in.")]
 
 
-def print_projects(reply: Reply) -> None:
+def print_projects(reply: Projects) -> None:
     rows = (
         (
-            p["path"],
-            p["entries"],
-            len(p["worktrees"]),
-            "on" if p["hooks"] else "off",
-            "" if p["available"] else "missing",
+            p.path,
+            p.entries,
+            len(p.worktrees),
+            "on" if p.hooks else "off",
+            "" if p.available else "missing",
         )
-        for p in reply["projects"]
+        for p in reply.projects
     )
     table(
         ("Project", "Entries", "Worktrees", "Hooks", ""),
@@ -37,20 +58,20 @@ def add(
     project: ProjectOption = None,
 ) -> None:
     """Register projects and index them. A running daemon watches them at once."""
-    emit(call("project.add", paths=[where(path) for path in paths or [project or "."]]), print_projects)
+    emit(send(AddProjects(paths=[where(path) for path in paths or [project or "."]])), print_projects)
 
 
 @command(project_commands, "remove")
 def remove(path: PathArgument = None, project: ProjectOption = None) -> None:
     """Stop tending a project. Its files are untouched, and adding it again restores its history."""
-    reply = call("project.remove", project=where(path or project))
-    emit(reply, f"Removed {reply['projects'][0]['path']}.")
+    reply = send(RemoveProject(project=where(path or project)))
+    emit(reply, f"Removed {reply.projects[0].path}.")
 
 
 @command(project_commands, "list")
 def list_projects() -> None:
     """List the registered projects."""
-    emit(call("project.list"), print_projects)
+    emit(send(ListProjects()), print_projects)
 
 
 @command(project_commands, "hooks")
@@ -61,17 +82,17 @@ def hooks(
     project: ProjectOption = None,
 ) -> None:
     """Switch agent hooks on or off for a project."""
-    emit(call("project.hooks", project=where(project), enabled=switch == "on"), print_projects)
+    emit(send(SetHooks(project=where(project), enabled=switch == "on")), print_projects)
 
 
-def _print_discovered(reply: Reply) -> None:
-    found = reply["projects"]
-    rows = ((p["path"], ", ".join(p["holds"]), "yes" if p["registered"] else "no") for p in found)
+def _print_discovered(reply: Discovered) -> None:
+    found = reply.projects
+    rows = ((p.path, ", ".join(p.holds), "yes" if p.registered else "no") for p in found)
     table(("Project", "Holds", "Registered"), rows, empty="No projects with echoes or beetl sessions there.")
-    if not all(p["registered"] for p in found):
+    if not all(p.registered for p in found):
         say("Run this again with --add to register them.")
-    for skipped in reply["skipped"]:
-        note(f"Skipped {skipped['path']}: {skipped['reason']}")
+    for skipped in reply.skipped:
+        note(f"Skipped {skipped.path}: {skipped.reason}")
 
 
 @command(project_commands, "discover")
@@ -80,15 +101,15 @@ def discover(
     register: Annotated[bool, typer.Option("--add", help="Register and index what is found.")] = False,
 ) -> None:
     """Find the projects that have echoes or beetl sessions, at any depth."""
-    reply = call("project.discover", folders=[where(folder) for folder in folders or ["."]], add=register)
+    reply = send(Discover(folders=[where(folder) for folder in folders or ["."]], add=register))
     emit(reply, _print_discovered)
 
 
-def _merge_summary(reply: Reply) -> str:
-    moved, merged = ("moved", "merged") if reply["applied"] else ("would move", "would merge")
+def _merge_summary(reply: Merged) -> str:
+    moved, merged = ("moved", "merged") if reply.applied else ("would move", "would merge")
     return (
-        f"From {reply['source']} to {reply['target']}: {reply['moved']} entries {moved},"
-        f" and {reply['merged']} {merged} with their equals."
+        f"From {reply.source} to {reply.target}: {reply.moved} entries {moved},"
+        f" and {reply.merged} {merged} with their equals."
     )
 
 
@@ -100,8 +121,8 @@ def merge(
     yes: Yes = False,
 ) -> None:
     """Fold one project into another, as after moving its folder."""
-    reply = call("project.merge", project=where(target), source=where(source), apply=False)
+    reply = send(MergeProjects(project=where(target), source=where(source), apply=False))
     if not dry_run:
         require_confirmation(f"{_merge_summary(reply)} Go ahead?", yes=yes)
-        reply = call("project.merge", project=where(target), source=where(source), apply=True)
+        reply = send(MergeProjects(project=where(target), source=where(source), apply=True))
     emit(reply, _merge_summary(reply))

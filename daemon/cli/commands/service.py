@@ -1,12 +1,15 @@
 """service install, uninstall and status."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from daemon.cli.frame import RUN, Reply, command, group
+from daemon.cli.frame import RUN, command, group
 from daemon.cli.output import emit, say
 from echokeep.base.home import Home
+
+if TYPE_CHECKING:
+    from daemon.service.install import ServiceStatus
 
 app = typer.Typer()
 service_commands = group(app, "service", RUN, "Run the daemon from login on, under systemd or launchd.")
@@ -44,14 +47,14 @@ def uninstall(platform: PlatformOption = None) -> None:
     emit(reply, f"Stopped the service and removed {file}." if file else "The service is not installed.")
 
 
-def _print_status(reply: Reply) -> None:
-    if not reply["installed"]:
+def _print_status(reply: "ServiceStatus") -> None:
+    if not reply.installed:
         say("The service is not installed. Install it with `echokeep service install`.")
         return
-    say(f"Service: running, pid {reply['pid']}" if reply["running"] else "Service: not running", bold=True)
-    say(f"File: {reply['path']}\n{reply['platform']}: {reply['state']}")
-    say(f"Starts at login: {'yes' if reply['enabled'] else 'no'}")
-    if not reply["current"]:
+    say(f"Service: running, pid {reply.pid}" if reply.running else "Service: not running", bold=True)
+    say(f"File: {reply.path}\n{reply.platform}: {reply.state}")
+    say(f"Starts at login: {'yes' if reply.enabled else 'no'}")
+    if not reply.current:
         say("The file differs from what this installation and environment would write; see `service install --print`.")
 
 
@@ -60,4 +63,4 @@ def status(platform: PlatformOption = None) -> None:
     """Say whether the service is installed and running."""
     from daemon.service.install import service_status
 
-    emit(vars(service_status(platform)), _print_status)
+    emit(service_status(platform), _print_status)

@@ -4,8 +4,21 @@ from typing import Annotated
 
 import typer
 
-from daemon.cli.frame import SHARE, ProjectOption, Reply, call, command, group, where
+from daemon.cli.frame import SHARE, ProjectOption, command, group, send, where
 from daemon.cli.output import complain, emit, note, say, table
+from echokeep.api.team import (
+    Access,
+    DisableSharing,
+    EnableSharing,
+    GetTeamStatus,
+    Grant,
+    InitialiseTeam,
+    RepairTeam,
+    Revoke,
+    Synced,
+    SyncTeam,
+    TeamStatus,
+)
 
 app = typer.Typer()
 team = group(app, "team", SHARE, "Share projects' memory through a Postgres server.")
@@ -18,85 +31,84 @@ Only = Annotated[str | None, typer.Option("--project", metavar="PATH", help="By 
 Role = Annotated[str, typer.Argument(help="A Postgres role: one person's, or a group's.")]
 
 
-def print_projects(reply: Reply) -> None:
-    keys = ("path", "name", "entries", "pending", "dead", "conflicts")
+def print_projects(reply: TeamStatus | Synced) -> None:
     table(
         ("Project", "Shared as", "Entries", "Pending", "Dead", "Conflicts", "Last sync"),
-        ((*map(project.get, keys), project["last_sync"] or "never") for project in reply["projects"]),
+        ((p.path, p.name, p.entries, p.pending, p.dead, p.conflicts, p.last_sync or "never") for p in reply.projects),
         empty="No project is shared. Share one with `echokeep team enable`.",
     )
-    for project in reply["projects"]:
-        if error := project["error"]:
-            complain(error, about=project["name"])
-        if project["dead"]:
-            note(f"{project['name']}: the server keeps refusing some changes; see `echokeep doctor`.")
+    for project in reply.projects:
+        if error := project.error:
+            complain(error, about=project.name)
+        if project.dead:
+            note(f"{project.name}: the server keeps refusing some changes; see `echokeep doctor`.")
 
 
-def print_synced(reply: Reply) -> None:
-    requeued = f"Requeued {reply['requeued']}. " if reply["requeued"] else ""
-    say(f"{requeued}Pushed {reply['pushed']}, pulled {reply['pulled']}.")
+def print_synced(reply: Synced) -> None:
+    requeued = f"Requeued {reply.requeued}. " if reply.requeued else ""
+    say(f"{requeued}Pushed {reply.pushed}, pulled {reply.pulled}.")
     print_projects(reply)
 
 
-def print_status(reply: Reply) -> None:
-    if reply["server"]:
-        say(f"Server: {reply['server']}")
+def print_status(reply: TeamStatus) -> None:
+    if reply.server:
+        say(f"Server: {reply.server}")
         print_projects(reply)
     else:
         say("No team server is set. Set one with `echokeep team init URL`.")
 
 
-def print_access(reply: Reply) -> None:
-    say(f"{reply['name']} is granted to: {', '.join(reply['roles']) or 'nobody but the owner'}.")
+def print_access(reply: Access) -> None:
+    say(f"{reply.name} is granted to: {', '.join(reply.roles) or 'nobody but the owner'}.")
 
 
 @command(team, "init")
 def initialise(url: Annotated[str, typer.Argument(help="Such as postgresql://USER@HOST/DATABASE.")]) -> None:
     """Use a Postgres server, and create echokeep's schema there if it has none. This shares nothing yet."""
-    reply = call("team.init", url=url)
-    installed = "Set up the schema. " if reply["installed"] else ""
-    emit(reply, f"{installed}Using {reply['server']}.\nShare a project with `echokeep team enable`.")
+    reply = send(InitialiseTeam(url=url))
+    installed = "Set up the schema. " if reply.installed else ""
+    emit(reply, f"{installed}Using {reply.server}.\nShare a project with `echokeep team enable`.")
 
 
 @command(team, "enable")
 def enable(name: Name = None, project: ProjectOption = None) -> None:
     """Share a project's entries, verdicts and links, and fetch the team's."""
-    emit(call("team.enable", project=where(project), name=name), print_synced)
+    emit(send(EnableSharing(project=where(project), name=name)), print_synced)
 
 
 @command(team, "disable")
 def disable(project: ProjectOption = None) -> None:
     """Stop sharing a project, and drop the teammates' entries here. The server keeps what it has."""
-    reply = call("team.disable", project=where(project))
-    unsent = f" {reply['unsent']} unsent change(s) wait for `echokeep team enable`." if reply["unsent"] else ""
-    emit(reply, f"{reply['path']} is no longer shared as {reply['name']}.{unsent}")
+    reply = send(DisableSharing(project=where(project)))
+    unsent = f" {reply.unsent} unsent change(s) wait for `echokeep team enable`." if reply.unsent else ""
+    emit(reply, f"{reply.path} is no longer shared as {reply.name}.{unsent}")
 
 
 @command(team, "status")
 def status(project: Only = None) -> None:
     """Show the server, the shared projects and what is waiting to be sent."""
-    emit(call("team.status", project=project and where(project)), print_status)
+    emit(send(GetTeamStatus(project=project and where(project))), print_status)
 
 
 @command(team, "sync")
 def sync(project: Only = None) -> None:
     """Fetch and send changes now."""
-    emit(call("team.sync", project=project and where(project)), print_synced)
+    emit(send(SyncTeam(project=project and where(project))), print_synced)
 
 
 @command(team, "repair")
 def repair(project: Only = None) -> None:
     """Requeue dead letters, and compare everything here with everything on the server."""
-    emit(call("team.repair", project=project and where(project)), print_synced)
+    emit(send(RepairTeam(project=project and where(project))), print_synced)
 
 
 @command(team, "grant")
 def grant(role: Role, name: Name = None, project: ProjectOption = None) -> None:
     """Let a role read and write a project on the server."""
-    emit(call("team.grant", project=where(project), role=role, name=name), print_access)
+    emit(send(Grant(project=where(project), role=role, name=name)), print_access)
 
 
 @command(team, "revoke")
 def revoke(role: Role, name: Name = None, project: ProjectOption = None) -> None:
     """Take a project away from a role. What its machines have pulled stays on them."""
-    emit(call("team.revoke", project=where(project), role=role, name=name), print_access)
+    emit(send(Revoke(project=where(project), role=role, name=name)), print_access)

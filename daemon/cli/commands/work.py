@@ -8,8 +8,10 @@ from typing import Annotated
 import typer
 
 from daemon.cli.commands.status import print_jobs, print_status
-from daemon.cli.frame import CURATE, OPERATE, RUN, DryRun, OnlyProject, Reply, call, command, group, where
+from daemon.cli.frame import CURATE, OPERATE, RUN, DryRun, OnlyProject, command, group, send, where
 from daemon.cli.output import emit, progress_bar, say, table
+from echokeep.api.jobs import Collect, Collected, ListJobs, RunJob
+from echokeep.api.queue import ListQueue, Queue, Retry
 from echokeep.base.home import Home
 
 app = typer.Typer()
@@ -42,20 +44,20 @@ def run(
         emit({"stopped": True}, lambda _: None)
         return
     with progress_bar() as progress:
-        reply: Reply = run_once(home, folders, progress)
+        reply = run_once(home, folders, progress)
     emit(reply, print_status)
-    if any(job["last_error"] for job in reply["jobs"]):
+    if any(job.last_error for job in reply.jobs):
         raise typer.Exit(1)
 
 
-def _print_collected(reply: Reply) -> None:
-    moves = reply["transitions"]
-    if reply["dry_run"] and moves:
+def _print_collected(reply: Collected) -> None:
+    moves = reply.transitions
+    if reply.dry_run and moves:
         table(("Id", "From", "To", "Rule"), ((m["id"], m["from"], m["to"], m["rule"]) for m in moves))
     elif moves:
         totals = Counter((m["from"], m["to"], m["rule"]) for m in moves)
         table(("Entries", "From", "To", "Rule"), ((count, *move) for move, count in totals.most_common()))
-    say(f"Examined {reply['examined']} entries; {len(moves)} {'would move' if reply['dry_run'] else 'moved'}.")
+    say(f"Examined {reply.examined} entries; {len(moves)} {'would move' if reply.dry_run else 'moved'}.")
 
 
 @command(app, "gc", CURATE)
@@ -64,24 +66,24 @@ def collect(
     project: OnlyProject = None,
 ) -> None:
     """Age the memory now: decay, then graduation. Nothing is deleted."""
-    emit(call("gc", only=project and where(project), dry_run=dry_run), _print_collected)
+    emit(send(Collect(only=project and where(project), dry_run=dry_run)), _print_collected)
 
 
 @command(job_commands, "list")
 def list_jobs() -> None:
     """List the jobs, with their last and next runs."""
-    emit(call("job.list"), print_jobs)
+    emit(send(ListJobs()), print_jobs)
 
 
 @command(job_commands, "run")
 def run_job(name: Annotated[str, typer.Argument(help="See `job list`.")], dry_run: DryRun = False) -> None:
     """Run one job now."""
-    reply = call("job.run", name=name, dry_run=dry_run)
+    reply = send(RunJob(name=name, dry_run=dry_run))
     emit(reply, "\n".join(f"{key}: {value}" for key, value in reply.items()))
 
 
-def _print_queue(reply: Reply) -> None:
-    rows = ((o["id"], o["state"], o["kind"], o["attempts"], o["path"], o["error"]) for o in reply["observations"])
+def _print_queue(reply: Queue) -> None:
+    rows = ((o.id, o.state, o.kind, o.attempts, o.path, o.error) for o in reply.observations)
     table(("Id", "State", "Kind", "Attempts", "Path", "Error"), rows, empty="The queue is empty.")
 
 
@@ -90,11 +92,11 @@ def list_queue(
     confirmed: Annotated[bool, typer.Option("--confirmed", help="Include the latest confirmed ones.")] = False,
 ) -> None:
     """List pending, claimed and dead observations."""
-    emit(call("queue.list", confirmed=confirmed), _print_queue)
+    emit(send(ListQueue(confirmed=confirmed)), _print_queue)
 
 
 @command(queue_commands, "retry")
 def retry(ids: Annotated[list[int] | None, typer.Argument(help="By default every dead one.")] = None) -> None:
     """Try dead observations again."""
-    reply = call("queue.retry", ids=ids)
-    emit(reply, f"Retried {reply['retried']} observation(s).")
+    reply = send(Retry(ids=tuple(ids or ())))
+    emit(reply, f"Retried {reply.retried} observation(s).")

@@ -2,7 +2,10 @@
 
 import os
 
-from daemon.mcp.link import Reply, call, served
+from daemon.mcp.link import Reply, relay, served
+from echokeep.api.projects import (
+    MergeProjects,
+)
 
 
 def memory_merge_projects(source: str, apply: bool = False) -> Reply:
@@ -11,7 +14,8 @@ def memory_merge_projects(source: str, apply: bool = False) -> Reply:
     Without `apply` it only counts the entries that would move and those that would become one. Show the user
     that preview, and apply it only if they agree: the source is unregistered, and a merge cannot be undone.
     """
-    return call("project.merge", source=os.path.join(served.project, os.path.expanduser(source)), apply=apply)
+    path = os.path.join(served.project, os.path.expanduser(source))
+    return relay(MergeProjects(project=served.project, source=path, apply=apply))
 
 
 TOOLS = (memory_merge_projects,)

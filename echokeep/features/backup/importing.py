@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from echokeep.api.backups import Imported
 from echokeep.base.checkouts import linked_worktrees
 from echokeep.base.errors import EchokeepError, usage_error
 from echokeep.features.backup import records
@@ -24,17 +24,6 @@ from echokeep.store.projects import GLOBAL
 from echokeep.store.verdicts import Verdict
 
 _PAGE = 500
-
-
-@dataclass
-class Imported:
-    lines: dict[str, int]  # of each type in the file
-    dry_run: bool
-    added: int = 0
-    matched: int = 0
-    forgotten: int = 0  # entries of the file that were left out
-    erased: int = 0  # entries of this store that the file says were forgotten
-    missing_projects: tuple[str, ...] = ()
 
 
 def import_file(

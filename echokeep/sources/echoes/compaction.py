@@ -3,13 +3,13 @@
 import os
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 import structlog
 
+from echokeep.api.compaction import Compacted
 from echokeep.base.errors import EchokeepError, explain
 from echokeep.base.files import stamp
 from echokeep.memory.context import Context
@@ -28,19 +28,6 @@ log = structlog.get_logger()
 
 # Well within the 30 seconds after which Rune takes a role lock for stale.
 _LOOK_SECONDS = 5
-
-
-@dataclass
-class Compacted:
-    """What came, or would come, of one file."""
-
-    path: Path
-    moved: list[str] = field(default_factory=list)  # ids
-    tangled: int = 0  # archival entries that stay, because a private block or an open fence ties them to others
-    archive: Path | None = None
-    backup: Path | None = None
-    merged_bytes: int = 0
-    error: dict[str, str | None] | None = None
 
 
 class _Plan(NamedTuple):

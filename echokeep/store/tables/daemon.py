@@ -1,11 +1,7 @@
 """Tables of the daemon's own work."""
 
-from typing import Literal
-
 from sqlalchemy import Index, text
 from sqlmodel import Field, SQLModel
-
-ObservationState = Literal["pending", "claimed", "confirmed", "dead"]
 
 
 class ProjectRow(SQLModel, table=True):

@@ -1,0 +1,62 @@
+"""What the memory holds, how it is used, and what happened to it."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from echokeep.api.entries import Scope
+from echokeep.api.fields import Count, between
+from echokeep.api.messages import Request
+
+
+@dataclass
+class Week:
+    week: str  # its Monday
+    written: int  # entries dated in it
+    last_used: int  # entries whose latest access fell in it
+
+
+@dataclass
+class Stats:
+    """Everything but `by_state` counts active entries only."""
+
+    entries: int
+    by_layer: dict[str, int]
+    by_tier: dict[str, int]
+    by_role: dict[str, int]
+    by_state: dict[str, int]
+    never_used: int
+    never_used_share: float
+    accesses: int
+    injections: int
+    verified: int
+    activity: list[Week]
+
+
+class GetStats(Request[Stats], operation="stats"):
+    project: str
+    scope: Scope = "project"
+    weeks: Annotated[int, between(1, 520)] = 12
+
+
+@dataclass(frozen=True)
+class Event:
+    at: str
+    id: str
+    action: str
+    old: str | None
+    new: str | None
+    actor: str
+    note: str | None
+
+
+@dataclass
+class Trail:
+    events: list[Event]
+    more: bool  # there are older events than `limit` let through
+
+
+class GetTrail(Request[Trail], operation="audit"):
+    project: str
+    id: str | None = None
+    scope: Scope | None = None
+    limit: Count = 50
