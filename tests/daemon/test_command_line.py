@@ -6,6 +6,7 @@ import typer.main
 from daemon.cli.frame import PANELS
 from daemon.cli.main import build
 from daemon.protocol import MAX_REQUEST_BYTES
+from echokeep.base.discovery import modules
 
 
 def leaves(command, name=""):
@@ -15,6 +16,7 @@ def leaves(command, name=""):
         yield name, command
 
 
+MODULES = modules("daemon.cli.commands")
 COMMANDS = dict(leaves(typer.main.get_command(build())))
 PARAMETERS = {f"{name} {p.opts[0]}": p for name, command in COMMANDS.items() for p in command.params}
 
@@ -53,3 +55,11 @@ def test_stdin_past_the_limit_is_refused_before_the_store_is_opened(sandbox, com
 @pytest.mark.parametrize(("given", "job"), [("team-sync", "team_sync"), ("Mirror_Sync", "mirror-sync")])
 def test_a_jobs_name_may_have_either_dash(call, given, job):
     assert call("job.run", name=given, dry_run=True)["job"] == job
+
+
+def test_a_command_loads_only_the_module_that_declares_it():
+    names = [[found.name for found in (*m.app.registered_commands, *m.app.registered_groups)] for m in MODULES]
+    for together in names:
+        for name in together:
+            root = build(name)
+            assert [found.name for found in (*root.registered_commands, *root.registered_groups)] == together
