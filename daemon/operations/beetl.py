@@ -1,22 +1,38 @@
 """The beetl global layer, and blame."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from daemon.app import App
-from daemon.dispatch import operation
+from daemon.dispatch import answers
+from echokeep.api.beetl import (
+    Accepted,
+    AcceptSession,
+    Blame,
+    DisableMirror,
+    EnableMirror,
+    InitMirror,
+    MirrorStatus,
+    Purged,
+    PurgeMirror,
+    Repaired,
+    RepairRegistry,
+    Report,
+    ReportMirrors,
+    ShowBlame,
+    ShowMirror,
+    SyncMirror,
+)
 from echokeep.base.checkouts import enclosing_root, main_checkout
 from echokeep.base.errors import EchokeepError, usage_error
 from echokeep.base.findings import Finding
 from echokeep.features.beetl import acceptance, consent, formats
 from echokeep.features.beetl import sql as beetl
-from echokeep.features.beetl.acceptance import Change
-from echokeep.features.beetl.blame import Blame, blame
+from echokeep.features.beetl.blame import blame
 from echokeep.features.beetl.purge import purge
-from echokeep.features.beetl.repair import Repaired, repair
-from echokeep.features.beetl.report import Report, report, survey
+from echokeep.features.beetl.repair import repair
+from echokeep.features.beetl.report import report, survey
 from echokeep.features.beetl.settings import BeetlSettings
-from echokeep.features.beetl.status import MirrorStatus, standing
+from echokeep.features.beetl.status import standing
 from echokeep.features.beetl.sync import sync
 from echokeep.memory import projects
 from echokeep.memory.verdicts import person_at
@@ -61,17 +77,17 @@ def _warnings(app: App, project: Project, *codes: str) -> list[Finding]:
     ]
 
 
-@operation("global.status", catch_up=False)
-def status(app: App, *, project: str) -> MirrorStatus:
-    root = _root(app, project)
+@answers(catch_up=False)
+def status(app: App, request: ShowMirror) -> MirrorStatus:
+    root = _root(app, request.project)
     if found := projects.find(app, root):
         app.catch_up([GLOBAL, found.id])
     return standing(app, root)
 
 
-@operation("global.sync", catch_up=False)
-def sync_now(app: App, *, project: str) -> MirrorStatus:
-    found = _current(app, project)
+@answers(catch_up=False)
+def sync_now(app: App, request: SyncMirror) -> MirrorStatus:
+    found = _current(app, request.project)
     with app.store.write() as db:
         beetl.update_mirror_state(db, found.id, purged=False)
     done = sync(app, found)
@@ -84,95 +100,79 @@ def sync_now(app: App, *, project: str) -> MirrorStatus:
     return reply
 
 
-@operation("global.enable", catch_up=False)
-def enable(app: App, *, project: str) -> MirrorStatus:
-    root = _existing(_root(app, project))
+@answers(catch_up=False)
+def enable(app: App, request: EnableMirror) -> MirrorStatus:
+    root = _existing(_root(app, request.project))
     consent.set_flag(app, root, enabled=True)
     projects.add(app, root)
-    return sync_now(app, project=str(root))
+    return sync_now(app, SyncMirror(project=str(root)))
 
 
-@operation("global.init", catch_up=False)
-def init(app: App, *, project: str, enabled: bool | None = None) -> MirrorStatus:
+@answers(catch_up=False)
+def init(app: App, request: InitMirror) -> MirrorStatus:
     """With no answer from a person, a flag that is set stays as it is and starts nothing."""
-    if enabled:
-        return enable(app, project=project)
-    root = _existing(_root(app, project))
-    if enabled is False or not consent.flag(app, root):
+    if request.enabled:
+        return enable(app, EnableMirror(project=request.project))
+    root = _existing(_root(app, request.project))
+    if request.enabled is False or not consent.flag(app, root):
         consent.set_flag(app, root, enabled=False)
         projects.add(app, root)
-    return status(app, project=str(root))
+    return status(app, ShowMirror(project=str(root)))
 
 
-@dataclass
-class Purged(MirrorStatus):
-    purged: bool  # whether there was anything to delete
-
-
-@operation("global.purge", catch_up=False)
-def purge_now(app: App, *, project: str) -> Purged:
-    root = _root(app, project)
+@answers(catch_up=False)
+def purge_now(app: App, request: PurgeMirror) -> Purged:
+    root = _root(app, request.project)
     removed = purge(app, root, pause=True)
     return Purged(**vars(standing(app, root)), purged=removed)
 
 
-@operation("global.disable", catch_up=False)
-def disable(app: App, *, project: str, keep_data: bool = False) -> Purged:
-    root = _root(app, project)
+@answers(catch_up=False)
+def disable(app: App, request: DisableMirror) -> Purged:
+    root = _root(app, request.project)
     if consent.flag(app, root):
         consent.set_flag(app, root, enabled=False)
-    removed = not keep_data and purge(app, root, pause=False)
-    return Purged(**vars(status(app, project=str(root))), purged=removed)
+    removed = not request.keep_data and purge(app, root, pause=False)
+    return Purged(**vars(status(app, ShowMirror(project=str(root)))), purged=removed)
 
 
-@operation("global.repair", catch_up=False)
-def repair_now(app: App) -> Repaired:
+@answers(catch_up=False)
+def repair_now(app: App, request: RepairRegistry) -> Repaired:
     done = repair(app)
     app.catch_up()
     return done
 
 
-@operation("global.report", catch_up=False)
-def report_now(app: App) -> Report:
+@answers(catch_up=False)
+def report_now(app: App, request: ReportMirrors) -> Report:
     app.catch_up()
     return report(app)
 
 
-@dataclass
-class Accepted:
-    id: str
-    changes: list[Change]
-    reason: str
-    actor: str
-    warnings: list[Finding]
-
-
-@operation("global.accept", catch_up=False)
-def accept(
-    app: App, *, project: str, session: str, reason: str, preview: bool = False, shown: list[Change] | None = None
-) -> Accepted:
+@answers(catch_up=False)
+def accept(app: App, request: AcceptSession) -> Accepted:
     """`preview` only says what would be accepted; pass its `changes` as `shown` once a person has agreed."""
-    session, reason = clean(session).strip(), clean(reason).strip()
+    session, reason = clean(request.session).strip(), clean(request.reason).strip()
     if not reason:
         raise usage_error("the reason is empty", fix="Say why with --reason TEXT.")
-    found = _current(app, project)
+    found = _current(app, request.project)
     actor = person_at(found.path)
-    if preview:
+    if request.preview:
         return Accepted(session, acceptance.preview(app, found, session), reason, actor, [])
-    changes = acceptance.accept(app, found, session, reason=reason, actor=actor, shown=shown)
+    changes = acceptance.accept(app, found, session, reason=reason, actor=actor, shown=request.shown)
     app.catch_up([found.id])
     return Accepted(session, changes, reason, actor, _warnings(app, found, "GLOBAL_SYNC_FAILED"))
 
 
-@operation("blame", catch_up=False)
-def blame_now(app: App, *, project: str, everywhere: bool = False) -> Blame:
-    if everywhere:
+@answers(catch_up=False)
+def blame_now(app: App, request: ShowBlame) -> Blame:
+    if request.everywhere:
         app.catch_up()
         mirrors, warnings = survey(app)
         return blame(
             {f"{mirror.slug}/": mirror.sessions for mirror in mirrors}, app.settings.of(BeetlSettings), warnings
         )
-    found = _current(app, project)
+    found = _current(app, request.project)
     with app.store.read() as db:
         sessions = [formats.read_summary(summary)[0] for summary in beetl.summaries(db, found.id)]
     warnings = _warnings(app, found, "BEETL_SESSION_INVALID", "BEETL_SESSION_DUPLICATE", "TERMINAL_EDITED")

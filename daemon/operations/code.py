@@ -1,64 +1,51 @@
 """The code graph, and `ask`."""
 
 import os
-from collections.abc import Iterator, Sized
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
-
-from pydantic import AfterValidator, Field
 
 from daemon.app import App
-from daemon.dispatch import operation
-from echokeep.api.fields import Count
+from daemon.dispatch import answers
+from echokeep.api.code import (
+    Answered,
+    Ask,
+    Callers,
+    Citer,
+    CodeVersion,
+    Crawl,
+    Crawled,
+    Dependencies,
+    FindSymbols,
+    Impact,
+    ListCallers,
+    ListDependencies,
+    ShowImpact,
+    Symbols,
+)
 from echokeep.base.errors import EchokeepError
 from echokeep.features.codegraph import ask as asking
 from echokeep.features.codegraph import crawl as crawling
 from echokeep.features.codegraph import queries, repository, staleness
-from echokeep.features.codegraph.queries import Affected, CallSite, Dependency
 from echokeep.features.codegraph.resolve import Resolver
 from echokeep.features.codegraph.selection import is_test, language_of
 from echokeep.features.codegraph.settings import CodeSettings
 from echokeep.features.codegraph.sql import cited, crawls
-from echokeep.features.codegraph.sql.graph import Definition, Graph
+from echokeep.features.codegraph.sql.graph import Graph
 from echokeep.memory import projects
 from echokeep.store import views
 from echokeep.store.projects import GLOBAL, Project
 
 
-def _worded(text: str) -> str:
-    if not text.strip():
-        raise ValueError("it is empty")
-    return text.encode(errors="replace").decode().strip()
-
-
-Text = Annotated[str, AfterValidator(_worded)]
-Name = Annotated[Text, Field(max_length=4096)]
-
-
-@operation("crawl", catch_up=False)
-def crawl(app: App, *, project: str, auto: bool | None = None, dry_run: bool = False) -> crawling.Crawled:
-    found = projects.ensure(app, project)
-    crawled = crawling.crawl(app, found, dry_run=dry_run, progress=app.progress)
-    if auto is not None and not dry_run:
+@answers(catch_up=False)
+def crawl(app: App, request: Crawl) -> Crawled:
+    found = projects.ensure(app, request.project)
+    crawled = crawling.crawl(app, found, dry_run=request.dry_run, progress=app.progress)
+    if request.auto is not None and not request.dry_run:
         with app.store.write() as db:
-            crawls.update(db, found.id, auto=auto)
-        crawled.auto = auto
+            crawls.update(db, found.id, auto=request.auto)
+        crawled.auto = request.auto
     return crawled
-
-
-@dataclass(kw_only=True)
-class CodeVersion:
-    """Which code an answer is about."""
-
-    commit: str | None
-    uncommitted: int
-    notices: list[str]
-
-    def note_cut(self, limit: int, **lists: Sized) -> None:
-        cut = {name: len(items) for name, items in lists.items() if len(items) > limit}
-        self.notices += [f"Only {limit} of {count} {name} are listed; raise the limit." for name, count in cut.items()]
 
 
 def _reflecting(project: Project, last: crawls.Crawl) -> CodeVersion:
@@ -93,114 +80,72 @@ def _relative(project: Project, folder: str, given: str) -> str:
     return given.removeprefix("./").removeprefix(f"{project.path}/")
 
 
-@dataclass
-class Symbols(CodeVersion):
-    symbols: list[Definition]
-
-
-@operation("code.find", catch_up=False)
-def find(app: App, *, project: str, name: Name, limit: Count = 50) -> Symbols:
-    found = projects.require(app, project)
+@answers(catch_up=False)
+def find(app: App, request: FindSymbols) -> Symbols:
+    found = projects.require(app, request.project)
     with _graph(app, found) as (graph, about):
-        symbols = queries.find(graph, _relative(found, project, name))
-    about.note_cut(limit, symbols=symbols)
-    return Symbols(symbols[:limit], **vars(about))
+        symbols = queries.find(graph, _relative(found, request.project, request.name))
+    about.note_cut(request.limit, symbols=symbols)
+    return Symbols(symbols[: request.limit], **vars(about))
 
 
-@dataclass
-class Callers(CodeVersion):
-    symbol: Definition
-    callers: list[CallSite]
-    unresolved: list[CallSite]  # calls of the same name whose target only running the code would tell
-
-
-@operation("code.callers", catch_up=False)
-def callers(app: App, *, project: str, symbol: Name, limit: Count = 50) -> Callers:
-    found = projects.require(app, project)
+@answers(catch_up=False)
+def callers(app: App, request: ListCallers) -> Callers:
+    found = projects.require(app, request.project)
     with _graph(app, found) as (graph, about):
-        meant = queries.the_symbol(graph, _relative(found, project, symbol))
+        meant = queries.the_symbol(graph, _relative(found, request.project, request.symbol))
         certain, unresolved = queries.callers(Resolver(graph), meant)
-    about.note_cut(limit, callers=certain, unresolved=unresolved)
-    return Callers(meant, certain[:limit], unresolved[:limit], **vars(about))
+    about.note_cut(request.limit, callers=certain, unresolved=unresolved)
+    return Callers(meant, certain[: request.limit], unresolved[: request.limit], **vars(about))
 
 
-@dataclass
-class Dependencies(CodeVersion):
-    path: str
-    imports: list[Dependency]
-    external: list[str]
-    imported_by: list[Dependency]
-
-
-@operation("code.deps", catch_up=False)
-def deps(app: App, *, project: str, path: Name, limit: Count = 50) -> Dependencies:
-    found = projects.require(app, project)
+@answers(catch_up=False)
+def deps(app: App, request: ListDependencies) -> Dependencies:
+    found = projects.require(app, request.project)
     with _graph(app, found) as (graph, about):
-        meant = queries.the_file(graph, _relative(found, project, path))
+        meant = queries.the_file(graph, _relative(found, request.project, request.path))
         (imports, external), importers = queries.dependencies(graph, meant), queries.dependents(graph, meant)
         if skipped := graph.file(meant)[1]:
             about.notices.append(f"This file was skipped ({skipped}), so its imports are not known.")
-    about.note_cut(limit, imports=imports, external=external, importers=importers)
-    return Dependencies(meant, imports[:limit], external[:limit], importers[:limit], **vars(about))
+    about.note_cut(request.limit, imports=imports, external=external, importers=importers)
+    return Dependencies(
+        meant, imports[: request.limit], external[: request.limit], importers[: request.limit], **vars(about)
+    )
 
 
-@dataclass
-class Citer:
-    id: str
-    title: str
-    warnings: list[str]
-
-
-@dataclass
-class Impact(CodeVersion):
-    path: str
-    symbol: str | None
-    affected: list[Affected]
-    tests: list[str]
-    entries: list[Citer]
-
-
-@operation("code.impact")
-def impact(app: App, *, project: str, target: Name, depth: Count = 3, limit: Count = 50) -> Impact:
-    found = projects.require(app, project)
-    target, name = _relative(found, project, target), None
+@answers()
+def impact(app: App, request: ShowImpact) -> Impact:
+    found = projects.require(app, request.project)
+    target, name = _relative(found, request.project, request.target), None
     with _graph(app, found) as (graph, about):
         if language_of(target) and ("/" in target or graph.files_named(target)):
             path = queries.the_file(graph, target)
-            affected = queries.file_impact(graph, path, depth=depth)
+            affected = queries.file_impact(graph, path, depth=request.depth)
         else:
             symbol = queries.the_symbol(graph, target)
             path, name = symbol.path, symbol.name
-            affected, unresolved = queries.symbol_impact(graph, symbol, depth=depth)
+            affected, unresolved = queries.symbol_impact(graph, symbol, depth=request.depth)
             if unresolved:
                 about.notices.append(f"{unresolved} call(s) of this name are unresolved; `code callers` lists them.")
     staleness.check(app, found)
     with app.store.read() as db:
         ties = cited.about(db, found.id, [path])
         pks = list(dict.fromkeys(pk for pk, tie in ties if not name or f"{tie.symbol}.".startswith(f"{name}.")))
-        entries = [Citer(entry.id, entry.title, entry.warnings) for entry in views.load(db, pks[:limit]).values()]
+        entries = [
+            Citer(entry.id, entry.title, entry.warnings) for entry in views.load(db, pks[: request.limit]).values()
+        ]
     tests = sorted({one.path for one in affected if is_test(one.path)})
-    about.note_cut(limit, affected=affected, tests=tests, entries=pks)
-    return Impact(path, name, affected[:limit], tests[:limit], entries, **vars(about))
+    about.note_cut(request.limit, affected=affected, tests=tests, entries=pks)
+    return Impact(path, name, affected[: request.limit], tests[: request.limit], entries, **vars(about))
 
 
-@dataclass
-class Answered(asking.Answer, CodeVersion):
-    pass
-
-
-@operation("ask")
-def ask(
-    app: App,
-    *,
-    project: str,
-    question: Text,
-    tokens: Annotated[int, Field(ge=100, le=10**6)] | None = None,
-    context_files: tuple[str, ...] = (),
-) -> Answered:
-    found = projects.require(app, project)
-    budget = tokens or app.settings.of(CodeSettings).ask_tokens
-    answer = asking.ask(app, question, [found.id, GLOBAL], found.path, tokens=budget, context_files=context_files)
+@answers()
+def ask(app: App, request: Ask) -> Answered:
+    found = projects.require(app, request.project)
+    budget = request.tokens or app.settings.of(CodeSettings).ask_tokens
+    answer = asking.ask(
+        app, request.question, [found.id, GLOBAL], found.path, tokens=budget, context_files=request.context_files
+    )
     with app.store.read() as db:
         last = crawls.get(db, found.id)
     return Answered(**vars(answer), **vars(_reflecting(found, last)))

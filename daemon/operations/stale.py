@@ -1,10 +1,9 @@
 """Entries whose code has changed."""
 
-from dataclasses import dataclass
-
 from daemon.app import App
 from daemon.arguments import entry_key
-from daemon.dispatch import operation
+from daemon.dispatch import answers
+from echokeep.api.code import ConfirmStale, ListStale, Stale
 from echokeep.api.entries import Entry
 from echokeep.features.codegraph import repository, staleness
 from echokeep.features.codegraph.sql import cited
@@ -13,15 +12,9 @@ from echokeep.model.propose import clean
 from echokeep.store import views
 
 
-@dataclass
-class Stale:
-    entries: list[Entry]
-    notices: list[str]
-
-
-@operation("stale.list")
-def list_stale(app: App, *, project: str) -> Stale:
-    found = projects.require(app, project)
+@answers()
+def list_stale(app: App, request: ListStale) -> Stale:
+    found = projects.require(app, request.project)
     if projects.is_available(found):
         staleness.check(app, found)
     with app.store.read() as db:
@@ -30,9 +23,9 @@ def list_stale(app: App, *, project: str) -> Stale:
     return Stale(entries, [] if in_git else ["This project is not in a git repository, so nothing is checked."])
 
 
-@operation("stale.confirm")
-def confirm(app: App, *, project: str, id: str, actor: str) -> Entry:
-    key = entry_key(app, project, id, "project")
-    staleness.confirm(app, projects.require(app, project), key.pk, actor=clean(actor))
+@answers()
+def confirm(app: App, request: ConfirmStale) -> Entry:
+    key = entry_key(app, request.project, request.id, "project")
+    staleness.confirm(app, projects.require(app, request.project), key.pk, actor=clean(request.actor))
     with app.store.read() as db:
         return views.load(db, [key.pk])[key.pk]

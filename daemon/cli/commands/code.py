@@ -1,38 +1,61 @@
 """crawl, code, stale and ask."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
 from daemon.cli.commands.entries import heading
-from daemon.cli.frame import CODE, FIND, ContextFiles, DryRun, ProjectOption, Reply, call, command, group, where
+from daemon.cli.frame import CODE, FIND, ContextFiles, DryRun, ProjectOption, command, group, send, where
 from daemon.cli.output import emit, note, say, table
+from echokeep.api.code import (
+    Affected,
+    Answered,
+    Ask,
+    Callers,
+    CallSite,
+    CodeVersion,
+    Crawl,
+    Crawled,
+    Definition,
+    Dependencies,
+    Dependency,
+    FindSymbols,
+    Impact,
+    ListCallers,
+    ListDependencies,
+    ListStale,
+    ShowImpact,
+    Stale,
+    Symbols,
+)
+from echokeep.api.messages import as_json
 
 app = typer.Typer()
 code_commands = group(app, "code", CODE, "Ask the code graph.")
 
 Limit = Annotated[int, typer.Option(min=1, help="The most rows in each list.")]
+AboutCode = TypeVar("AboutCode", bound=CodeVersion)
 _SYMBOL = "`name`, `Class.name` or `path:name`"
 
 
-def _reflects(reply: Reply) -> str:
-    commit = f"commit {reply['commit'][:12]}" if reply["commit"] else "no commit"
-    changes = f", with uncommitted changes to {reply['uncommitted']} file(s)" if reply["uncommitted"] else ""
+def _reflects(reply: CodeVersion | Crawled) -> str:
+    commit = f"commit {reply.commit[:12]}" if reply.commit else "no commit"
+    changes = f", with uncommitted changes to {reply.uncommitted} file(s)" if reply.uncommitted else ""
     return f"The graph reflects {commit}{changes}."
 
 
-def _answer(reply: Reply, body: Callable[[Reply], object]) -> None:
-    def for_people(reply: Reply) -> None:
+def _answer(reply: AboutCode, body: Callable[[AboutCode], object]) -> None:
+    def for_people(reply: AboutCode) -> None:
         body(reply)
-        for notice in [_reflects(reply)] * bool(reply["commit"] or reply["uncommitted"]) + reply["notices"]:
+        for notice in [_reflects(reply)] * bool(reply.commit or reply.uncommitted) + reply.notices:
             note(notice)
 
     emit(reply, for_people)
 
 
-def _at(item: Reply) -> str:
-    return f"{item['path']}:{item['line']}" if item["line"] else str(item["path"])
+def _at(item: Definition | CallSite | Dependency | Affected) -> str:
+    return f"{item.path}:{item.line}" if item.line else item.path
 
 
 def _section(title: str, lines: list[str], *, always: bool = False) -> None:
@@ -42,16 +65,16 @@ def _section(title: str, lines: list[str], *, always: bool = False) -> None:
             say(f"  {line}")
 
 
-def _print_crawled(reply: Reply) -> None:
-    parsed, removed = ("would parse", "remove") if reply["dry_run"] else ("parsed", "removed")
-    say(f"{reply['files']} source file(s): {parsed} {reply['parsed']}, {removed} {reply['removed']}.")
-    if reply["skipped"]:
-        say(f"Skipped: {', '.join(f'{count} {reason}' for reason, count in reply['skipped'].items())}.")
-    if reply["map_updated"]:
-        say(f"Project map updated: {', '.join(reply['map_updated'])}.")
-    if not reply["dry_run"]:
+def _print_crawled(reply: Crawled) -> None:
+    parsed, removed = ("would parse", "remove") if reply.dry_run else ("parsed", "removed")
+    say(f"{reply.files} source file(s): {parsed} {reply.parsed}, {removed} {reply.removed}.")
+    if reply.skipped:
+        say(f"Skipped: {', '.join(f'{count} {reason}' for reason, count in reply.skipped.items())}.")
+    if reply.map_updated:
+        say(f"Project map updated: {', '.join(reply.map_updated)}.")
+    if not reply.dry_run:
         say(_reflects(reply))
-        say("The daemon keeps it fresh." if reply["auto"] else "Add --auto to have the daemon keep it fresh.")
+        say("The daemon keeps it fresh." if reply.auto else "Add --auto to have the daemon keep it fresh.")
 
 
 @command(app, "crawl", CODE)
@@ -63,11 +86,11 @@ def crawl(
     project: ProjectOption = None,
 ) -> None:
     """Build or refresh the code graph and the project map."""
-    emit(call("crawl", project=where(project), auto=auto, dry_run=dry_run), _print_crawled)
+    emit(send(Crawl(project=where(project), auto=auto, dry_run=dry_run)), _print_crawled)
 
 
-def _print_symbols(reply: Reply) -> None:
-    rows = ((_at(one), one["kind"], one["name"], one["signature"]) for one in reply["symbols"])
+def _print_symbols(reply: Symbols) -> None:
+    rows = ((_at(one), one.kind, one.name, one.signature) for one in reply.symbols)
     table(("Where", "Kind", "Name", "Signature"), rows, empty="No symbols.")
 
 
@@ -78,15 +101,15 @@ def find(
     project: ProjectOption = None,
 ) -> None:
     """Find where a symbol is defined."""
-    _answer(call("code.find", project=where(project), name=name, limit=limit), _print_symbols)
+    _answer(send(FindSymbols(project=where(project), name=name, limit=limit)), _print_symbols)
 
 
-def _print_callers(reply: Reply) -> None:
-    def sites(key: str) -> list[str]:
-        return [f"{_at(site)}  {site['caller'] or '(top level)'}" for site in reply[key]]
+def _print_callers(reply: Callers) -> None:
+    def sites(calls: list[CallSite]) -> list[str]:
+        return [f"{_at(site)}  {site.caller or '(top level)'}" for site in calls]
 
-    _section(f"Callers of {reply['symbol']['name']} ({_at(reply['symbol'])})", sites("callers"), always=True)
-    _section("Unresolved calls of the same name", sites("unresolved"))
+    _section(f"Callers of {reply.symbol.name} ({_at(reply.symbol)})", sites(reply.callers), always=True)
+    _section("Unresolved calls of the same name", sites(reply.unresolved))
 
 
 @command(code_commands, "callers")
@@ -94,13 +117,13 @@ def callers(
     symbol: Annotated[str, typer.Argument(help=f"{_SYMBOL}.")], limit: Limit = 50, project: ProjectOption = None
 ) -> None:
     """List the calls of a symbol."""
-    _answer(call("code.callers", project=where(project), symbol=symbol, limit=limit), _print_callers)
+    _answer(send(ListCallers(project=where(project), symbol=symbol, limit=limit)), _print_callers)
 
 
-def _print_dependencies(reply: Reply) -> None:
-    _section(f"{reply['path']} imports", [one["path"] for one in reply["imports"]], always=True)
-    _section("From outside the project", reply["external"])
-    _section("Imported by", list(map(_at, reply["imported_by"])), always=True)
+def _print_dependencies(reply: Dependencies) -> None:
+    _section(f"{reply.path} imports", [one.path for one in reply.imports], always=True)
+    _section("From outside the project", reply.external)
+    _section("Imported by", list(map(_at, reply.imported_by)), always=True)
 
 
 @command(code_commands, "deps")
@@ -108,14 +131,14 @@ def deps(
     path: Annotated[str, typer.Argument(help="A source file.")], limit: Limit = 50, project: ProjectOption = None
 ) -> None:
     """List what a file imports, and what imports it."""
-    _answer(call("code.deps", project=where(project), path=path, limit=limit), _print_dependencies)
+    _answer(send(ListDependencies(project=where(project), path=path, limit=limit)), _print_dependencies)
 
 
-def _print_impact(reply: Reply) -> None:
-    rows = ((one["depth"], one["via"], _at(one), one["symbol"]) for one in reply["affected"])
+def _print_impact(reply: Impact) -> None:
+    rows = ((one.depth, one.via, _at(one), one.symbol) for one in reply.affected)
     table(("Depth", "Via", "Where", "Symbol"), rows, empty="Nothing is known to depend on it.")
-    _section("Tests", reply["tests"])
-    _section("Entries that cite it", ["  ".join([e["id"], e["title"], *e["warnings"]]) for e in reply["entries"]])
+    _section("Tests", reply.tests)
+    _section("Entries that cite it", ["  ".join([e.id, e.title, *e.warnings]) for e in reply.entries])
 
 
 @command(code_commands, "impact")
@@ -126,28 +149,28 @@ def impact(
     project: ProjectOption = None,
 ) -> None:
     """List the code, tests and entries that a change would reach."""
-    _answer(call("code.impact", project=where(project), target=target, depth=depth, limit=limit), _print_impact)
+    _answer(send(ShowImpact(project=where(project), target=target, depth=depth, limit=limit)), _print_impact)
 
 
-def _print_stale(reply: Reply) -> None:
-    for entry in reply["entries"]:
-        heading(entry)
+def _print_stale(reply: Stale) -> None:
+    for entry in reply.entries:
+        heading(as_json(entry))
         say()
-    say("Confirm or retire each with `echokeep review`." if reply["entries"] else "No stale entries.")
-    for notice in reply["notices"]:
+    say("Confirm or retire each with `echokeep review`." if reply.entries else "No stale entries.")
+    for notice in reply.notices:
         note(notice)
 
 
 @command(app, "stale", CODE)
 def stale(project: ProjectOption = None) -> None:
     """List the entries whose cited code was deleted or changed."""
-    emit(call("stale.list", project=where(project)), _print_stale)
+    emit(send(ListStale(project=where(project))), _print_stale)
 
 
-def _print_answer(reply: Reply) -> None:
-    say(reply["answer"])
-    if reply["left_out"]:
-        note(f"{reply['left_out']} more passage(s) did not fit; raise --max-tokens.")
+def _print_answer(reply: Answered) -> None:
+    say(reply.answer)
+    if reply.left_out:
+        note(f"{reply.left_out} more passage(s) did not fit; raise --max-tokens.")
 
 
 @command(app, "ask", FIND)
@@ -158,7 +181,12 @@ def ask(
     project: ProjectOption = None,
 ) -> None:
     """Answer from memories, bug sessions and the code, with the source of every passage."""
-    reply = call(
-        "ask", project=where(project), question=" ".join(question), tokens=max_tokens, context_files=context_file
+    reply = send(
+        Ask(
+            project=where(project),
+            question=" ".join(question),
+            tokens=max_tokens,
+            context_files=tuple(context_file or ()),
+        )
     )
     _answer(reply, _print_answer)

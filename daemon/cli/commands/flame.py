@@ -1,12 +1,25 @@
 """flame declare, outcome, score, stats and protocol."""
 
 import sys
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 import typer
 
-from daemon.cli.frame import AGENTS, ProjectOption, Reply, call, command, group, read_stdin, where
+from daemon.cli.frame import AGENTS, ProjectOption, command, group, read_stdin, send, where
 from daemon.cli.output import emit, say, table
+from echokeep.api.flame import (
+    Declare,
+    Declared,
+    Figures,
+    Outcome,
+    Outcomes,
+    RecordOutcome,
+    Role,
+    ScoreReport,
+    ShowChecklist,
+    ShowStats,
+    Stats,
+)
 from echokeep.base.errors import usage_error
 
 app = typer.Typer()
@@ -15,15 +28,15 @@ flame_commands = group(app, "flame", AGENTS, "Inner Flame: assumptions before a 
 Team = Annotated[str, typer.Option("--team", envvar="ECHOKEEP_TEAM", help="The team's name.")]
 _TASK = typer.Option("--task", metavar="ID", envvar="ECHOKEEP_TASK", help="The task's id.")
 RoleOption = Annotated[str | None, typer.Option(help="worker, fixer, reviewer, researcher, forger or aggregator.")]
-_FIGURES = ("scores", "tasks", "ok", "mean", "passed", "partial", "failed")
+_FIGURES = ("Scores", "Tasks", "Ok", "Mean", "Passed", "Partial", "Failed")
 
 
-def _print_declared(reply: Reply) -> None:
-    say(f"Task {reply['task']} may write. Its assumptions:")
-    for one in reply["assumptions"]:
-        say(f"{one['number']}. {one['assumption']}")
-    if reply["warning"]:
-        say(f"\n{reply['warning']}")
+def _print_declared(reply: Declared) -> None:
+    say(f"Task {reply.task} may write. Its assumptions:")
+    for one in reply.assumptions:
+        say(f"{one.number}. {one.assumption}")
+    if reply.warning:
+        say(f"\n{reply.warning}")
 
 
 @command(flame_commands, "declare")
@@ -32,15 +45,15 @@ def declare(team: Team, task: Annotated[str, _TASK], project: ProjectOption = No
     if sys.stdin.isatty():
         raise usage_error("the assumptions come on stdin", fix="Pipe in a YAML list; see `echokeep flame protocol`.")
     text = read_stdin()
-    emit(call("flame.declare", project=where(project), team=team, task=task, assumptions=text), _print_declared)
+    emit(send(Declare(project=where(project), team=team, task=task, assumptions=text)), _print_declared)
 
 
-def _print_outcomes(reply: Reply) -> None:
-    if reply["assumptions"] or not reply["completed"]:
-        rows = ((one["number"], one["outcome"], one["assumption"], one["note"]) for one in reply["assumptions"])
+def _print_outcomes(reply: Outcomes) -> None:
+    if reply.assumptions or not reply.completed:
+        rows = ((one.number, one.outcome, one.assumption, one.note) for one in reply.assumptions)
         table(("N", "Outcome", "Assumption", "Note"), rows, empty="The task has declared no assumptions.")
-    if reply["completed"]:
-        say(f"The task is complete, and its assumptions are in {reply['path']}.")
+    if reply.completed:
+        say(f"The task is complete, and its assumptions are in {reply.path}.")
 
 
 @command(flame_commands, "outcome")
@@ -56,8 +69,16 @@ def outcome(
     project: ProjectOption = None,
 ) -> None:
     """Record whether an assumption held."""
-    request = {"number": number, "outcome": result, "note": note, "complete": complete}
-    emit(call("flame.outcome", project=where(project), team=team, task=task, **request), _print_outcomes)
+    request = RecordOutcome(
+        project=where(project),
+        team=team,
+        task=task,
+        number=number,
+        outcome=cast(Outcome | None, result),
+        note=note,
+        complete=complete,
+    )
+    emit(send(request), _print_outcomes)
 
 
 @command(flame_commands, "score")
@@ -72,30 +93,33 @@ def score(
     project: ProjectOption = None,
 ) -> None:
     """Check a report's evidence and give its completeness score. Exits 1 if it would block completion."""
-    reply = call(
-        "flame.score",
-        project=where(project),
-        report=where(report),
-        team=team,
-        task=task,
-        criteria=criteria and where(criteria),
-        role=role,
-        files_changed=files_changed,
-        lines_added=lines_added,
+    reply = send(
+        ScoreReport(
+            project=where(project),
+            report=where(report),
+            team=team,
+            task=task,
+            criteria=criteria and where(criteria),
+            role=cast(Role | None, role),
+            files_changed=files_changed,
+            lines_added=lines_added,
+        )
     )
-    emit(reply, reply["text"])
-    if not reply["ok"]:
+    emit(reply, reply.text)
+    if not reply.ok:
         raise typer.Exit(1)
 
 
-def _print_stats(reply: Reply) -> None:
-    columns = ("team", *_FIGURES, "held", "violated", "unverified")
-    rows = ([team[key] for key in columns] for team in reply["teams"])
-    table([key.capitalize() for key in columns], rows, empty="Nothing has been declared or scored.")
-    if reply["periods"]:
+def _figures(of: Figures) -> tuple[object, ...]:
+    return of.scores, of.tasks, of.ok, of.mean, of.passed, of.partial, of.failed
+
+
+def _print_stats(reply: Stats) -> None:
+    rows = ((team.team, *_figures(team), team.held, team.violated, team.unverified) for team in reply.teams)
+    table(("Team", *_FIGURES, "Held", "Violated", "Unverified"), rows, empty="Nothing has been declared or scored.")
+    if reply.periods:
         say()
-        keys = ("period", *_FIGURES)
-        table([key.capitalize() for key in keys], ([period[key] for key in keys] for period in reply["periods"]))
+        table(("Period", *_FIGURES), ((period.period, *_figures(period)) for period in reply.periods))
 
 
 @command(flame_commands, "stats")
@@ -108,11 +132,11 @@ def stats(
     project: ProjectOption = None,
 ) -> None:
     """Show the project's scores and outcomes by team, and its scores over time."""
-    emit(call("flame.stats", project=where(project), team=team, since=since, by=by), _print_stats)
+    emit(send(ShowStats(project=where(project), team=team, since=since, by=by)), _print_stats)
 
 
 @command(flame_commands, "protocol")
 def protocol(role: RoleOption = None) -> None:
     """Print the checklist and the report's format, for an agent's prompt."""
-    reply = call("flame.protocol", role=role)
-    emit(reply, reply["text"])
+    reply = send(ShowChecklist(role=cast(Role | None, role)))
+    emit(reply, reply.text)

@@ -1,12 +1,22 @@
 """levelset new, check, synthesize, anchor, enable and disable."""
 
 import os
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
-from daemon.cli.frame import AGENTS, DryRun, ProjectOption, Reply, call, command, group, where
+from daemon.cli.frame import AGENTS, DryRun, ProjectOption, command, group, send, where
 from daemon.cli.output import emit, note, say
+from echokeep.api.levelsets import (
+    AnchorReport,
+    CheckReport,
+    ReportCheck,
+    ReportTier,
+    StartReport,
+    SwitchSynthesis,
+    Synthesize,
+    Synthesized,
+)
 
 app = typer.Typer()
 levelset_commands = group(app, "levelset", AGENTS, "Write agents' reports, and merge them into checkpoints.")
@@ -27,49 +37,51 @@ def new(
     project: ProjectOption = None,
 ) -> None:
     """Write a report to fill in, with the repository's state already there, and print its path."""
-    reply = call("levelset.new", project=where(project), conversation=conversation, tier=tier, role=role)
-    emit(reply, reply["path"])
-
-
-def _print_check(reply: Reply) -> None:
-    for problem in reply["problems"]:
-        say(f"{os.path.relpath(reply['path'])}: {problem}")
-    say(
-        f"{'Complete' if reply['ok'] else 'Incomplete'}. {reply['conversation']}: "
-        f"{len(reply['made'])} file(s) made, {len(reply['unresolved'])} item(s) unresolved."
+    reply = send(
+        StartReport(project=where(project), conversation=conversation, tier=cast(ReportTier | None, tier), role=role)
     )
-    if reply["withheld_lines"]:
-        say(f"Off the record: line(s) {', '.join(map(str, reply['withheld_lines']))}.")
+    emit(reply, reply.path)
+
+
+def _print_check(reply: ReportCheck) -> None:
+    for problem in reply.problems:
+        say(f"{os.path.relpath(reply.path)}: {problem}")
+    say(
+        f"{'Complete' if reply.ok else 'Incomplete'}. {reply.conversation}: "
+        f"{len(reply.made)} file(s) made, {len(reply.unresolved)} item(s) unresolved."
+    )
+    if reply.withheld_lines:
+        say(f"Off the record: line(s) {', '.join(map(str, reply.withheld_lines))}.")
 
 
 @command(levelset_commands, "check")
 def check(file: File, project: ProjectOption = None) -> None:
     """Name each field and section that a report lacks. Exits 1 if there is one."""
-    reply = call("levelset.check", project=where(project), file=where(file))
+    reply = send(CheckReport(project=where(project), file=where(file)))
     emit(reply, _print_check)
-    raise typer.Exit(0 if reply["ok"] else 1)
+    raise typer.Exit(0 if reply.ok else 1)
 
 
-def _print_synthesis(reply: Reply) -> None:
-    if not reply["checkpoint"]:
+def _print_synthesis(reply: Synthesized) -> None:
+    if not reply.checkpoint:
         say("There is no filled-in report. Start one with `echokeep levelset new NAME`.")
-    elif reply["written"]:
-        verb = "Would write" if reply["dry_run"] else "Wrote"
-        say(f"{verb} {os.path.relpath(reply['checkpoint'])} from {len(reply['roster'])} conversation(s).")
+    elif reply.written:
+        verb = "Would write" if reply.dry_run else "Wrote"
+        say(f"{verb} {os.path.relpath(reply.checkpoint)} from {len(reply.roster)} conversation(s).")
     else:
-        say(f"Nothing has changed since {os.path.relpath(reply['checkpoint'])}.")
-    for path in reply["signals"]:
+        say(f"Nothing has changed since {os.path.relpath(reply.checkpoint)}.")
+    for path in reply.signals:
         say(f"Raised {os.path.relpath(path)}.")
-    for flag in reply["flags"]:
-        say(": ".join(filter(None, [f"  {flag['conversation']}", flag["message"], ", ".join(flag["files"])])))
-    for path in reply["unreadable"]:
+    for flag in reply.flags:
+        say(": ".join(filter(None, [f"  {flag.conversation}", flag.message, ", ".join(flag.files)])))
+    for path in reply.unreadable:
         note(f"{os.path.relpath(path)} cannot be read and is left out; `echokeep doctor` says why.")
 
 
 @command(levelset_commands, "synthesize")
 def synthesize(dry_run: DryRun = False, project: ProjectOption = None) -> None:
     """Merge each conversation's latest report into a new checkpoint, and raise collisions."""
-    emit(call("levelset.synthesize", project=where(project), dry_run=dry_run), _print_synthesis)
+    emit(send(Synthesize(project=where(project), dry_run=dry_run)), _print_synthesis)
 
 
 @command(levelset_commands, "anchor")
@@ -79,19 +91,19 @@ def anchor(
     project: ProjectOption = None,
 ) -> None:
     """Complete a session: copy its report into its agent's memory folder."""
-    reply = call("levelset.anchor", project=where(project), file=where(file), agent=agent)
-    emit(reply, f"{'Anchored' if reply['written'] else 'Already anchored'} as {os.path.relpath(reply['path'])}.")
+    reply = send(AnchorReport(project=where(project), file=where(file), agent=agent))
+    emit(reply, f"{'Anchored' if reply.written else 'Already anchored'} as {os.path.relpath(reply.path)}.")
 
 
 @command(levelset_commands, "enable")
 def enable(project: ProjectOption = None) -> None:
     """Have the daemon synthesize whenever this project's reports change."""
-    reply = call("levelset.switch", project=where(project), enabled=True)
-    emit(reply, f"Automatic synthesis is on for {reply['project']}.")
+    reply = send(SwitchSynthesis(project=where(project), enabled=True))
+    emit(reply, f"Automatic synthesis is on for {reply.project}.")
 
 
 @command(levelset_commands, "disable")
 def disable(project: ProjectOption = None) -> None:
     """Stop synthesizing automatically. Reports stay searchable, and signals are still delivered."""
-    reply = call("levelset.switch", project=where(project), enabled=False)
-    emit(reply, f"Automatic synthesis is off for {reply['project']}.")
+    reply = send(SwitchSynthesis(project=where(project), enabled=False))
+    emit(reply, f"Automatic synthesis is off for {reply.project}.")

@@ -4,9 +4,25 @@ from typing import Annotated, Literal
 
 import typer
 
-from daemon.cli.frame import FIND, ProjectOption, Reply, call, command, group, where
+from daemon.cli.frame import FIND, ProjectOption, command, group, send, where
 from daemon.cli.output import emit, say, table
-from echokeep.features.planning.model import Priority, StepStatus
+from echokeep.api.planning import (
+    AddIdea,
+    ClosePlan,
+    CreatePlan,
+    GetPlan,
+    Idea,
+    Ideas,
+    ListIdeas,
+    ListPlans,
+    Plan,
+    Plans,
+    Priority,
+    PromoteIdea,
+    StepStatus,
+    UpdateIdea,
+    UpdateStep,
+)
 
 app = typer.Typer()
 icebox_commands = group(app, "icebox", FIND, "Keep ideas that are put off for later.")
@@ -21,33 +37,27 @@ Steps = Annotated[list[str] | None, typer.Option("--step", metavar="TEXT", help=
 All = Annotated[bool, typer.Option("--all", help="Include the closed ones.")]
 
 
-def _print_idea(idea: Reply) -> None:
-    say(f"Idea {idea['id']} ({idea['status']}, {idea['priority']}): {idea['title']}")
+def _print_idea(idea: Idea) -> None:
+    say(f"Idea {idea.id} ({idea.status}, {idea.priority}): {idea.title}")
 
 
-def _print_ideas(reply: Reply) -> None:
-    rows = (
-        (i["id"], i["priority"], f"plan {i['plan']}" if i["plan"] else i["status"], i["title"], i["description"])
-        for i in reply["ideas"]
-    )
+def _print_ideas(reply: Ideas) -> None:
+    rows = ((i.id, i.priority, f"plan {i.plan}" if i.plan else i.status, i.title, i.description) for i in reply.ideas)
     table(("Id", "Priority", "Status", "Title", "Description"), rows, empty="The icebox is empty.")
 
 
-def _print_plan(plan: Reply) -> None:
-    say(f"Plan {plan['id']} ({plan['status']}): {plan['title']}", bold=True)
-    if plan["description"]:
-        say(plan["description"])
-    rows = ((step["number"], step["status"], step["text"], step["note"]) for step in plan["steps"])
+def _print_plan(plan: Plan) -> None:
+    say(f"Plan {plan.id} ({plan.status}): {plan.title}", bold=True)
+    if plan.description:
+        say(plan.description)
+    rows = ((step.number, step.status, step.text, step.note) for step in plan.steps)
     table(("Step", "Status", "Text", "Note"), rows, empty="No steps yet.")
-    if plan["outcome"]:
-        say(f"Outcome: {plan['outcome']}")
+    if plan.outcome:
+        say(f"Outcome: {plan.outcome}")
 
 
-def _print_plans(reply: Reply) -> None:
-    rows = (
-        (p["id"], p["status"], f"{p['steps_finished']}/{len(p['steps'])}", p["updated_at"][:10], p["title"])
-        for p in reply["plans"]
-    )
+def _print_plans(reply: Plans) -> None:
+    rows = ((p.id, p.status, f"{p.steps_finished}/{len(p.steps)}", p.updated_at[:10], p.title) for p in reply.plans)
     table(("Id", "Status", "Steps", "Date", "Title"), rows, empty="No plans.")
 
 
@@ -56,14 +66,16 @@ def add_idea(
     title: Title, description: Description = None, priority: PriorityOption = None, project: ProjectOption = None
 ) -> None:
     """Put an idea in the icebox."""
-    reply = call("icebox.add", project=where(project), title=title, description=description, priority=priority)
+    reply = send(
+        AddIdea(project=where(project), title=title, description=description or "", priority=priority or "medium")
+    )
     emit(reply, _print_idea)
 
 
 @command(icebox_commands, "list")
 def list_ideas(everything: All = False, project: ProjectOption = None) -> None:
     """List the open ideas, the most urgent first."""
-    emit(call("icebox.list", project=where(project), status="all" if everything else None), _print_ideas)
+    emit(send(ListIdeas(project=where(project), status="all" if everything else "open")), _print_ideas)
 
 
 @command(icebox_commands, "update")
@@ -78,14 +90,16 @@ def update_idea(
     project: ProjectOption = None,
 ) -> None:
     """Change an idea, or mark it done or dropped."""
-    changes = {"title": title, "description": description, "priority": priority, "status": status}
-    emit(call("icebox.update", project=where(project), id=idea, **changes), _print_idea)
+    request = UpdateIdea(
+        project=where(project), id=idea, title=title, description=description, priority=priority, status=status
+    )
+    emit(send(request), _print_idea)
 
 
 @command(icebox_commands, "promote")
 def promote_idea(idea: IdeaId, steps: Steps = None, project: ProjectOption = None) -> None:
     """Make a plan of an idea."""
-    emit(call("icebox.promote", project=where(project), id=idea, steps=steps), _print_plan)
+    emit(send(PromoteIdea(project=where(project), id=idea, steps=tuple(steps or ()))), _print_plan)
 
 
 @command(plan_commands, "create")
@@ -93,19 +107,22 @@ def create_plan(
     title: Title, steps: Steps = None, description: Description = None, project: ProjectOption = None
 ) -> None:
     """Start a plan."""
-    emit(call("plan.create", project=where(project), title=title, steps=steps, description=description), _print_plan)
+    emit(
+        send(CreatePlan(project=where(project), title=title, steps=tuple(steps or ()), description=description or "")),
+        _print_plan,
+    )
 
 
 @command(plan_commands, "list")
 def list_plans(everything: All = False, project: ProjectOption = None) -> None:
     """List the active plans, the one last worked on first."""
-    emit(call("plan.list", project=where(project), status="all" if everything else None), _print_plans)
+    emit(send(ListPlans(project=where(project), status="all" if everything else "active")), _print_plans)
 
 
 @command(plan_commands, "get")
 def get_plan(plan: PlanId, project: ProjectOption = None) -> None:
     """Show a plan with its steps."""
-    emit(call("plan.get", project=where(project), id=plan), _print_plan)
+    emit(send(GetPlan(project=where(project), id=plan)), _print_plan)
 
 
 @command(plan_commands, "step")
@@ -118,7 +135,7 @@ def update_step(
     project: ProjectOption = None,
 ) -> None:
     """Update a step, or add one."""
-    reply = call("plan.update_step", project=where(project), id=plan, step=step, status=status, note=note, text=text)
+    reply = send(UpdateStep(project=where(project), id=plan, step=step, status=status, note=note, text=text))
     emit(reply, _print_plan)
 
 
@@ -133,4 +150,4 @@ def close_plan(
     project: ProjectOption = None,
 ) -> None:
     """Close a plan. It stays readable."""
-    emit(call("plan.close", project=where(project), id=plan, status=status, outcome=outcome), _print_plan)
+    emit(send(ClosePlan(project=where(project), id=plan, status=status, outcome=outcome or "")), _print_plan)

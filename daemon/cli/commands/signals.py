@@ -1,11 +1,12 @@
 """signal send, list and ack."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
-from daemon.cli.frame import AGENTS, ProjectOption, Reply, call, command, group, where
+from daemon.cli.frame import AGENTS, ProjectOption, command, group, send, where
 from daemon.cli.output import emit, table
+from echokeep.api.signals import AcknowledgeSignal, ListSignals, Priority, SendSignal, Signals, SignalType
 
 app = typer.Typer()
 signal_commands = group(app, "signal", AGENTS, "Send and acknowledge signals between conversations.")
@@ -14,7 +15,7 @@ _YOU = "Your conversation; by default your git name."
 
 
 @command(signal_commands, "send")
-def send(
+def send_signal(
     kind: Annotated[str, typer.Argument(metavar="TYPE", help="ESCALATE, BLOCK, COLLISION or DISCOVERY.")],
     subject: Annotated[str, typer.Argument(help="One line.")],
     to: Annotated[str, typer.Option(metavar="NAMES", help="Conversations, a tier such as `tier 1`, or `all`.")] = "all",
@@ -24,15 +25,22 @@ def send(
     project: ProjectOption = None,
 ) -> None:
     """Send a signal. The hooks show it to its addressee until it is acknowledged."""
-    fields = {"type": kind, "subject": subject, "to": to, "sender": sender, "body": body, "priority": priority}
-    reply = call("signal.send", project=where(project), **fields)
-    emit(reply, f"Sent {reply['signals'][0]['id']}.")
+    request = SendSignal(
+        project=where(project),
+        type=cast(SignalType, kind),
+        subject=subject,
+        to=to,
+        sender=sender,
+        body=body,
+        priority=cast(Priority, priority),
+    )
+    reply = send(request)
+    emit(reply, f"Sent {reply.signals[0]['id']}.")
 
 
-def _print_signals(reply: Reply) -> None:
-    keys = ("id", "priority", "status", "from", "to", "subject")
-    rows = ([signal[key] for key in keys] for signal in reply["signals"])
-    table([key.capitalize() for key in keys], rows, empty="No signals.")
+def _print_signals(reply: Signals) -> None:
+    rows = ((s["id"], s["priority"], s["status"], s["from"], s["to"], s["subject"]) for s in reply.signals)
+    table(("Id", "Priority", "Status", "From", "To", "Subject"), rows, empty="No signals.")
 
 
 @command(signal_commands, "list")
@@ -42,7 +50,7 @@ def list_signals(
     project: ProjectOption = None,
 ) -> None:
     """List the open signals, urgent ones first."""
-    emit(call("signal.list", project=where(project), to=to, closed=closed), _print_signals)
+    emit(send(ListSignals(project=where(project), to=to, closed=closed)), _print_signals)
 
 
 @command(signal_commands, "ack")
@@ -52,5 +60,5 @@ def acknowledge(
     project: ProjectOption = None,
 ) -> None:
     """Acknowledge a signal, so that it is shown no more."""
-    reply = call("signal.ack", project=where(project), id=signal, by=by)
-    emit(reply, f"{reply['signals'][0]['id']} is {reply['signals'][0]['status']}.")
+    reply = send(AcknowledgeSignal(project=where(project), id=signal, by=by))
+    emit(reply, f"{reply.signals[0]['id']} is {reply.signals[0]['status']}.")

@@ -1,6 +1,8 @@
 """The `code_*` tools and `ask`."""
 
-from daemon.mcp.link import Reply, call
+from daemon.mcp.link import Reply, relay, send, served
+from echokeep.api.code import Ask, FindSymbols, ListCallers, ListDependencies, ShowImpact
+from echokeep.api.messages import as_json
 
 
 def code_find(name: str, limit: int = 20) -> Reply:
@@ -8,22 +10,22 @@ def code_find(name: str, limit: int = 20) -> Reply:
 
     Every code tool says which `commit` its graph reflects.
     """
-    return call("code.find", name=name, limit=limit)
+    return relay(FindSymbols(project=served.project, name=name, limit=limit))
 
 
 def code_callers(symbol: str, limit: int = 50) -> Reply:
     """List the calls of `name`, `Class.name` or `path:name`. Those in `unresolved` only share its name."""
-    return call("code.callers", symbol=symbol, limit=limit)
+    return relay(ListCallers(project=served.project, symbol=symbol, limit=limit))
 
 
 def code_deps(path: str, limit: int = 50) -> Reply:
     """List what a source file imports, and the files that import it."""
-    return call("code.deps", path=path, limit=limit)
+    return relay(ListDependencies(project=served.project, path=path, limit=limit))
 
 
 def code_impact(target: str, depth: int = 3, limit: int = 50) -> Reply:
     """Before changing a file or symbol: the code and tests that depend on it, and the memories that cite it."""
-    return call("code.impact", target=target, depth=depth, limit=limit)
+    return relay(ShowImpact(project=served.project, target=target, depth=depth, limit=limit))
 
 
 def ask(question: str, max_tokens: int | None = None, context_files: list[str] | None = None) -> Reply:
@@ -32,9 +34,11 @@ def ask(question: str, max_tokens: int | None = None, context_files: list[str] |
     Passages are extracted as written, each under its entry id or file:line. Give the files you are working on
     as `context_files`.
     """
-    reply = call("ask", question=question, tokens=max_tokens, context_files=context_files)
+    reply = send(
+        Ask(project=served.project, question=question, tokens=max_tokens, context_files=tuple(context_files or ()))
+    )
     # The answer already holds the passages' text, which would otherwise cost the budget twice.
-    return reply | {"passages": [{key: one[key] for key in ("source", "ref")} for one in reply["passages"]]}
+    return {**as_json(reply), "passages": [{"source": one.source, "ref": one.ref} for one in reply.passages]}
 
 
 TOOLS = (code_find, code_callers, code_deps, code_impact, ask)

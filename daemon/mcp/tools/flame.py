@@ -1,6 +1,9 @@
 """Inner Flame's tools."""
 
-from daemon.mcp.link import Reply, call
+from typing import cast
+
+from daemon.mcp.link import Reply, relay, served
+from echokeep.api.flame import Declare, Outcome, RecordOutcome, Role, ScoreReport
 
 
 def flame_declare(team: str, task: str, assumptions: list[dict[str, str]] | str) -> Reply:
@@ -9,7 +12,8 @@ def flame_declare(team: str, task: str, assumptions: list[dict[str, str]] | str)
     Give at least three, each with `assumption`, `basis` and `risk_if_wrong`, as a list or as YAML text.
     `resembles` in the answer lists similar assumptions that were violated before: check those first.
     """
-    return call("flame.declare", team=team, task=task, assumptions=assumptions)
+    given: str | list[object] = assumptions if isinstance(assumptions, str) else list(assumptions)
+    return relay(Declare(project=served.project, team=team, task=task, assumptions=given))
 
 
 def flame_outcome(team: str, task: str, number: int, outcome: str, note: str | None = None) -> Reply:
@@ -17,7 +21,11 @@ def flame_outcome(team: str, task: str, number: int, outcome: str, note: str | N
 
     Do this before you complete the task, which writes the assumptions to the project's memory.
     """
-    return call("flame.outcome", team=team, task=task, number=number, outcome=outcome, note=note)
+    return relay(
+        RecordOutcome(
+            project=served.project, team=team, task=task, number=number, outcome=cast(Outcome, outcome), note=note
+        )
+    )
 
 
 def flame_score(
@@ -27,7 +35,11 @@ def flame_score(
 
     `report` and `criteria` are paths of Markdown files in the project.
     """
-    return call("flame.score", report=report, team=team, task=task, criteria=criteria, role=role)
+    return relay(
+        ScoreReport(
+            project=served.project, report=report, team=team, task=task, criteria=criteria, role=cast(Role | None, role)
+        )
+    )
 
 
 TOOLS = (flame_declare, flame_outcome, flame_score)

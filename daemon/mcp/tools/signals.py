@@ -1,8 +1,10 @@
 """Signals between conversations."""
 
 import os
+from typing import cast
 
-from daemon.mcp.link import Reply, call
+from daemon.mcp.link import Reply, relay, served
+from echokeep.api.signals import AcknowledgeSignal, ListSignals, Priority, SendSignal, SignalType
 
 
 def _named(name: str | None) -> str | None:
@@ -18,17 +20,27 @@ def signal_send(
     conversation names with commas, a tier such as "tier 1", or "all". `sender` is your conversation's name.
     `priority` is low, normal, high or urgent.
     """
-    return call("signal.send", type=type, subject=subject, to=to, sender=_named(sender), body=body, priority=priority)
+    return relay(
+        SendSignal(
+            project=served.project,
+            type=cast(SignalType, type),
+            subject=subject,
+            to=to,
+            sender=_named(sender),
+            body=body,
+            priority=cast(Priority, priority),
+        )
+    )
 
 
 def signal_list(to: str | None = None, include_closed: bool = False) -> Reply:
     """List the open signals, urgent ones first. With `to`, only those that reach that conversation."""
-    return call("signal.list", to=to, closed=include_closed)
+    return relay(ListSignals(project=served.project, to=to, closed=include_closed))
 
 
 def signal_ack(id: str, by: str | None = None) -> Reply:
     """Acknowledge a signal that you have dealt with, which closes it for everyone. `by` is your conversation's name."""
-    return call("signal.ack", id=id, by=_named(by))
+    return relay(AcknowledgeSignal(project=served.project, id=id, by=_named(by)))
 
 
 TOOLS = (signal_send, signal_list, signal_ack)

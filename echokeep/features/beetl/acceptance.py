@@ -1,8 +1,6 @@
 """A person's word that a finished session was rightly changed or deleted."""
 
-from dataclasses import dataclass
-from typing import Literal
-
+from echokeep.api.beetl import Change
 from echokeep.base.errors import EchokeepError
 from echokeep.features.beetl import integrity, sql
 from echokeep.features.beetl.hints import request_sync
@@ -11,14 +9,6 @@ from echokeep.features.beetl.seals import seal_of
 from echokeep.memory.context import Context
 from echokeep.store.db import Db
 from echokeep.store.projects import Project
-
-
-@dataclass(frozen=True)
-class Change:
-    path: str
-    change: Literal["edited", "missing"]
-    recorded: str | None
-    current: str | None
 
 
 def _disputes(ctx: Context, db: Db, project: Project, session_id: str) -> list[Dispute]:

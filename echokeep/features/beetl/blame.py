@@ -2,43 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 
+from echokeep.api.beetl import Blame, Figures, Step
 from echokeep.base.findings import Finding
 from echokeep.features.beetl.formats import Summary
 from echokeep.features.beetl.sessions import is_finished
 from echokeep.features.beetl.settings import BeetlSettings
-
-
-@dataclass
-class Figures:
-    name: str
-    sessions: int
-    open: int
-    finished: int
-    refixes: int  # its sessions that fix an earlier one again
-    refixed: int  # its sessions that a later one had to fix again
-    ids: list[str]
-
-
-@dataclass
-class Step:
-    id: str
-    refixOf: str | None
-    # None, and no authors, for a session that is named but not there.
-    title: str | None
-    status: str | None
-    authors: tuple[str, ...]
-
-
-@dataclass
-class Blame:
-    sessions: int
-    unattributed: int
-    authors: list[Figures]
-    agents: list[Figures]
-    chains: list[list[Step]]
-    warnings: list[Finding]
 
 
 def blame(projects: Mapping[str, Iterable[Summary]], settings: BeetlSettings, warnings: list[Finding]) -> Blame:

@@ -1,15 +1,14 @@
 """Rebuilding the registry from the mirrors and the store's hashes."""
 
 import os
-from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 import structlog
 
+from echokeep.api.beetl import Repaired
 from echokeep.base.errors import BadFile
 from echokeep.base.files import write_atomic
-from echokeep.base.findings import Finding
 from echokeep.features.beetl import documents, formats, layer
 from echokeep.features.beetl.formats import Listing
 from echokeep.features.beetl.sync import terminal_hashes
@@ -17,14 +16,6 @@ from echokeep.memory.context import Context
 from echokeep.store.projects import id_at
 
 log = structlog.get_logger()
-
-
-@dataclass
-class Repaired:
-    repaired: bool = False
-    backup: Path | None = None
-    restored: list[str] = field(default_factory=list)  # slugs
-    warnings: list[Finding] = field(default_factory=list)
 
 
 def repair(ctx: Context) -> Repaired:
@@ -51,11 +42,11 @@ def repair(ctx: Context) -> Repaired:
             return Repaired(warnings=warnings)
         backup = _back_up(ctx)
         documents.write(layer.registry_path(ctx), formats.with_listings(registry.document, restored))
-    log.info("beetl.repaired", backup=backup and str(backup), projects=len(restored))
+    log.info("beetl.repaired", backup=backup, projects=len(restored))
     return Repaired(True, backup, list(restored), warnings)
 
 
-def _back_up(ctx: Context) -> Path | None:
+def _back_up(ctx: Context) -> str | None:
     path = layer.registry_path(ctx)
     if not path.exists():
         return None
@@ -63,4 +54,4 @@ def _back_up(ctx: Context) -> Path | None:
     choices = (path.with_name(f"{name}-{number}.bak" if number > 1 else f"{name}.bak") for number in count(1))
     backup = next(choice for choice in choices if not os.path.lexists(choice))
     write_atomic(backup, path.read_bytes())
-    return backup
+    return str(backup)

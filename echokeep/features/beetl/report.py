@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 from unicodedata import normalize
 
+from echokeep.api.beetl import Report, Rollup, Tally
 from echokeep.base.errors import BadFile
 from echokeep.base.findings import Finding
 from echokeep.features.beetl import layer
@@ -14,36 +14,6 @@ from echokeep.features.beetl.sessions import is_finished
 from echokeep.features.beetl.settings import BeetlSettings
 from echokeep.memory.context import Context
 from echokeep.store import findings
-
-
-@dataclass
-class Tally:
-    name: str
-    count: int
-    projects: list[str]  # slugs
-
-
-@dataclass
-class Rollup:
-    slug: str
-    path: str
-    sessions: int
-    open: int
-    finished: int
-    refixCount: int
-    topCategory: str | None
-
-
-@dataclass
-class Report:
-    """Its keys are spelled as in beetl's own report."""
-
-    categories: list[Tally]
-    types: list[Tally]
-    surfaces: list[Tally]
-    refixCount: int
-    projects: list[Rollup]
-    warnings: list[Finding]
 
 
 def survey(ctx: Context) -> tuple[list[Mirror], list[Finding]]:

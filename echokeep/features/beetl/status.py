@@ -1,9 +1,8 @@
 """How one project stands in the global layer."""
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
+from echokeep.api.beetl import Condition, MirrorStatus
 from echokeep.base.errors import BadFile
 from echokeep.base.findings import Finding
 from echokeep.features.beetl import consent, formats, layer, sql
@@ -11,24 +10,6 @@ from echokeep.features.beetl.sql import MirrorState
 from echokeep.features.beetl.sync import is_chosen
 from echokeep.memory.context import Context
 from echokeep.store import projects
-
-Condition = Literal["current", "stale", "absent", "purged", "corrupt"]
-
-
-@dataclass
-class MirrorStatus:
-    """Its keys are spelled as in beetl's own files."""
-
-    project: Path
-    enabled: bool
-    added: bool  # by this user, without which the flag counts for nothing
-    slug: str
-    mirror: Condition
-    mirrorPath: Path
-    sessions: int  # in the mirror
-    lastSyncAt: str | None
-    lastSyncError: str | None
-    warnings: list[Finding]
 
 
 def standing(ctx: Context, root: Path) -> MirrorStatus:
@@ -57,12 +38,12 @@ def standing(ctx: Context, root: Path) -> MirrorStatus:
         condition = "corrupt"
         warnings.append(Finding.of(error, "warning"))
     return MirrorStatus(
-        root,
+        str(root),
         enabled,
         added,
         slug,
         condition,
-        layer.mirror_path(ctx, slug),
+        str(layer.mirror_path(ctx, slug)),
         sessions,
         listing.last_sync_at if listing else None,
         state.error or (listing.last_sync_error if listing else None),

@@ -5,11 +5,11 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
-from typing import Literal
 
+from echokeep.api.code import Answer, Definition, Passage
 from echokeep.base.errors import BadFile
 from echokeep.base.files import stamp
 from echokeep.features.codegraph import queries
@@ -19,7 +19,7 @@ from echokeep.features.codegraph.resolve import Resolver
 from echokeep.features.codegraph.selection import is_test
 from echokeep.features.codegraph.settings import CodeSettings
 from echokeep.features.codegraph.sources import as_text, read_source
-from echokeep.features.codegraph.sql.graph import Definition, Graph
+from echokeep.features.codegraph.sql.graph import Graph
 from echokeep.memory.context import Context
 from echokeep.model.propose import clean
 from echokeep.model.terms import STOP_WORDS, terms
@@ -41,28 +41,6 @@ _SUFFIX = re.compile(r"(?<=[a-z]{4})(?:ations?|ing|ies|ied|ed|es|ly|s|y|e)$")
 _ASKING = re.compile(
     r"(?:call|defin|implement|handl|happen|locat|work|us)(?:e|es|s|ed|ers?)?|code|function|method|class"
 )
-
-Source = Literal["memory", "bug", "code"]
-
-
-@dataclass(frozen=True)
-class Passage:
-    source: Source
-    ref: str  # an entry's id, or file:line
-    title: str
-    text: str
-    warnings: list[str]
-
-    def __str__(self) -> str:
-        return "\n".join([f"[{self.ref}] {self.title}", *(f"! {warning}" for warning in self.warnings), self.text])
-
-
-@dataclass
-class Answer:
-    answer: str
-    passages: list[Passage]
-    tokens: int
-    left_out: int  # relevant passages that the budget had no room for
 
 
 def _size(text: object) -> int:

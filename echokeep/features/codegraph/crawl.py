@@ -3,10 +3,10 @@
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
+from echokeep.api.code import Crawled
 from echokeep.base.errors import EchokeepError
 from echokeep.base.files import stamp
 from echokeep.base.findings import Finding
@@ -30,19 +30,6 @@ _RESOLVE_FILES = 100
 _LOCKS: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
 
 Progress = Callable[[str, int, int], None]
-
-
-@dataclass
-class Crawled:
-    commit: str | None
-    uncommitted: int  # files in the graph that differ from the commit
-    files: int
-    parsed: int
-    removed: int
-    skipped: dict[str, int]
-    map_updated: list[str]
-    auto: bool
-    dry_run: bool
 
 
 def crawl(ctx: Context, project: Project, *, dry_run: bool = False, progress: Progress = lambda *_: None) -> Crawled:

@@ -1,36 +1,13 @@
 """Questions to the code graph."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
 
+from echokeep.api.code import Affected, CallSite, Definition, Dependency
 from echokeep.base.errors import EchokeepError
 from echokeep.features.codegraph.facts import last_part
 from echokeep.features.codegraph.resolve import Resolver, Target
 from echokeep.features.codegraph.selection import is_test, language_of, unit_of
-from echokeep.features.codegraph.sql.graph import Definition, Graph
-
-
-@dataclass(frozen=True)
-class CallSite:
-    path: str
-    line: int
-    caller: str | None  # None at a file's top level
-
-
-@dataclass(frozen=True)
-class Dependency:
-    path: str
-    line: int  # of the import
-
-
-@dataclass(frozen=True)
-class Affected:
-    path: str
-    line: int | None
-    symbol: str | None
-    depth: int
-    via: Literal["call", "import", "package"]
+from echokeep.features.codegraph.sql.graph import Graph
 
 
 def _dotted(name: str) -> str:

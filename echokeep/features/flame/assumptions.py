@@ -8,10 +8,11 @@ from pathlib import Path
 
 import structlog
 
+from echokeep.api.flame import Assumption, Outcome
 from echokeep.base.errors import EchokeepError, usage_error
 from echokeep.base.git import git_line
 from echokeep.features.flame import sql
-from echokeep.features.flame.declaration import Assumption, Outcome, in_task_file, is_too_long
+from echokeep.features.flame.declaration import in_task_file, is_too_long
 from echokeep.features.flame.passages import read_report
 from echokeep.features.flame.roster import json_object
 from echokeep.features.flame.settings import FlameSettings

@@ -1,15 +1,12 @@
 """Reading a declaration: a YAML list, or `[ASSUMPTION-N]` lines in a task file."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
 
+from echokeep.api.flame import Assumption
 from echokeep.base.errors import EchokeepError
 from echokeep.features.flame.passages import passages
 from echokeep.model.private import strip_private
 from echokeep.model.propose import FIELD_BYTES, clean
-
-Outcome = Literal["HELD", "VIOLATED", "UNVERIFIED"]
 
 FEWEST = 3
 MOST = 100
@@ -18,21 +15,6 @@ FIELDS = ("assumption", "basis", "risk_if_wrong")
 _ALIASES = {"risk": "risk_if_wrong"}
 _SAYS_NOTHING = re.compile(r"\W*|<[^<>]*>|\{[^{}]*\}|\W*(?:null|none|n/a|todo|tbd)\W*", re.IGNORECASE)
 _LINE = re.compile(r"[*`_]{0,3}\[assumption[-–— _]?(\d{1,6})\][*`_]{0,3}:?(?:\*\*(?= ))?(.*)", re.IGNORECASE)
-
-
-@dataclass
-class Assumption:
-    number: int
-    assumption: str
-    basis: str = ""
-    risk_if_wrong: str = ""
-    outcome: Outcome = "UNVERIFIED"
-    note: str = ""
-
-    @property
-    def gist(self) -> str:
-        """The same for two that differ in letter case and punctuation only."""
-        return " ".join(re.findall(r"\w+", self.assumption.casefold()))
 
 
 def _refusal(problems: list[str]) -> EchokeepError:

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from echokeep.api.flame import Leftover
 from echokeep.features.flame.passages import Passage
 
 _MARK = re.compile(r"\b(?:TODO|FIXME|HACK|TBD|XXX|PLACEHOLDER|(?i:lorem ipsum))\b")
@@ -18,13 +18,6 @@ _MENTION = re.compile(
     r"[^.|;:]{0,60}",
     re.IGNORECASE,
 )
-
-
-@dataclass(frozen=True)
-class Leftover:
-    path: str
-    line: int
-    text: str
 
 
 def in_report(report: list[Passage]) -> Iterator[Leftover]:

@@ -2,14 +2,13 @@
 
 import shlex
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
+from echokeep.api.flame import Role
 from echokeep.features.flame.declaration import FEWEST
 from echokeep.features.flame.settings import FlameSettings
 from echokeep.features.flame.tasks import Task, workflow_of
 from echokeep.features.flame.verdict import MIN_CONFIDENCE
-
-Role = Literal["worker", "fixer", "reviewer", "researcher", "forger", "aggregator"]
 
 CHANGING_ROLES = ("worker", "fixer")
 ELEGANCE_FILES = 3

@@ -1,11 +1,9 @@
 """Finding the violated assumptions that a new declaration resembles."""
 
 import re
-from dataclasses import dataclass
 
-from echokeep.api.entries import Entry
+from echokeep.api.flame import Assumption, Resemblance
 from echokeep.features.flame.assumptions import ROLE
-from echokeep.features.flame.declaration import Assumption
 from echokeep.features.flame.settings import FlameSettings
 from echokeep.memory.context import Context
 from echokeep.search.ranking import Floor
@@ -17,12 +15,6 @@ from echokeep.store.views import Filter
 _VIOLATED = re.compile(r"^[-* ]*(?:outcome\W{1,5})?violated\b", re.IGNORECASE | re.MULTILINE)
 _CANDIDATES = 10
 _SHOWN_CHARACTERS = 600
-
-
-@dataclass
-class Resemblance:
-    number: int
-    entry: Entry
 
 
 def resembling(ctx: Context, project_id: int, declared: list[Assumption], *, model_wait: float) -> list[Resemblance]:

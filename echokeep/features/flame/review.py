@@ -2,11 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from echokeep.api.flame import Verdict
 from echokeep.features.flame.passages import Passage
-
-Verdict = Literal["pass (elegant)", "pass", "partial", "fail"]
 
 # Each part of the log, with the number of its rows.
 ROWS = {"grounding": 3, "completeness": 2, "adversarial": 3, "elegance": 3}

@@ -1,18 +1,17 @@
 """The completeness score."""
 
-from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
+from echokeep.api.flame import Leftover, Role, Score
 from echokeep.features.flame import evidence
 from echokeep.features.flame import placeholders as leftovers
 from echokeep.features.flame.checkout import Checkout
 from echokeep.features.flame.criteria import Answered, Criterion, listed, standings
 from echokeep.features.flame.evidence import Statement
 from echokeep.features.flame.passages import Passage
-from echokeep.features.flame.placeholders import Leftover
-from echokeep.features.flame.protocol import CHANGING_ROLES, ELEGANCE_FILES, ELEGANCE_LINES, Role
-from echokeep.features.flame.review import Verdict, read_review
+from echokeep.features.flame.protocol import CHANGING_ROLES, ELEGANCE_FILES, ELEGANCE_LINES
+from echokeep.features.flame.review import read_review
 from echokeep.features.flame.settings import FlameSettings
 from echokeep.features.flame.verdict import derive
 
@@ -25,22 +24,6 @@ class Size(NamedTuple):
 
     files: int | None = None
     lines: int | None = None
-
-
-@dataclass
-class Score:
-    ok: bool
-    score: float | None  # None for a team that is not scored
-    met: list[str] = field(default_factory=list)
-    partial: list[str] = field(default_factory=list)
-    missing: list[str] = field(default_factory=list)
-    verdict: Verdict | None = None
-    claimed: Verdict | None = None
-    parts: dict[str, float] = field(default_factory=dict)
-    elegance_required: bool = False
-    reasons: list[str] = field(default_factory=list)
-    leftovers: list[Leftover] = field(default_factory=list)
-    text: str = ""
 
 
 def overall(parts: dict[str, Fraction]) -> Fraction:

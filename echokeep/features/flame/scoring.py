@@ -7,14 +7,15 @@ from pathlib import Path
 
 import structlog
 
+from echokeep.api.flame import Role, Score
 from echokeep.base.errors import BadFile
 from echokeep.features.flame import criteria, sql
 from echokeep.features.flame.checkout import Checkout
 from echokeep.features.flame.criteria import Criterion
 from echokeep.features.flame.passages import Passage, passages, read_report
-from echokeep.features.flame.protocol import Role, role_of
+from echokeep.features.flame.protocol import role_of
 from echokeep.features.flame.roster import json_object
-from echokeep.features.flame.score import Score, Size, score
+from echokeep.features.flame.score import Size, score
 from echokeep.features.flame.settings import FlameSettings
 from echokeep.features.flame.tasks import Task
 from echokeep.memory.context import Context

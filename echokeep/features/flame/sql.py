@@ -1,12 +1,9 @@
 """Declared assumptions and kept scores."""
 
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from echokeep.features.flame.declaration import Assumption
+from echokeep.api.flame import Assumption, Figures, Period
 from echokeep.store.db import Db
-
-Period = Literal["day", "week", "month"]
 
 _TASK = "project_id = ? AND team = ? AND task = ?"
 _PERIODS: dict[Period, str] = {
@@ -31,17 +28,6 @@ class Selection(NamedTuple):
     project_id: int
     team: str | None
     since: str | None
-
-
-@dataclass
-class Figures:
-    scores: int = 0
-    tasks: int = 0
-    ok: int = 0
-    mean: float | None = None
-    passed: int = 0
-    partial: int = 0
-    failed: int = 0
 
 
 def assumptions(db: Db, key: TaskKey) -> list[Assumption]:

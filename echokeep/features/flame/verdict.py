@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from echokeep.api.flame import Leftover, Verdict
 from echokeep.features.flame.evidence import Statement
-from echokeep.features.flame.placeholders import Leftover
-from echokeep.features.flame.review import ROWS, Review, Verdict
+from echokeep.features.flame.review import ROWS, Review
 
 MIN_CONFIDENCE = 60
 _QUOTED_CHARACTERS = 100

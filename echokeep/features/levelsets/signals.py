@@ -8,8 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
+from echokeep.api.signals import Priority, SignalType
 from echokeep.base.errors import BadFile, EchokeepError, usage_error
 from echokeep.base.files import decode, stamp, unix_newlines, write_atomic
 from echokeep.base.front_matter import quoted, read_front_matter, write_front_matter
@@ -20,9 +21,6 @@ from echokeep.features.levelsets.settings import LevelsetsSettings
 from echokeep.memory.context import Context
 from echokeep.model.propose import clean
 from echokeep.store.projects import Project
-
-SignalType = Literal["ESCALATE", "BLOCK", "COLLISION", "DISCOVERY"]
-Priority = Literal["low", "normal", "high", "urgent"]
 
 _TYPE = re.compile("|".join(name[:7] for name in get_args(SignalType)), re.IGNORECASE)
 _CLOSED = re.compile(r"\W*(?:ack|resolved|closed|done|complete|cancel|withdrawn|superseded|answered)", re.IGNORECASE)

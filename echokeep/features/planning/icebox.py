@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from echokeep.api.planning import Idea, IdeaStatus, Plan, Priority
 from echokeep.base.errors import EchokeepError, usage_error
 from echokeep.features.planning import plans, sql, validation
-from echokeep.features.planning.model import Idea, IdeaStatus, Plan, Priority
 from echokeep.memory.context import Context
 from echokeep.store.db import Db
 

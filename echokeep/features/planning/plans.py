@@ -1,8 +1,8 @@
 """Plans: numbered steps that one session starts and another finishes. None is ever deleted."""
 
+from echokeep.api.planning import FINISHED, Plan, PlanStatus, Step, StepStatus
 from echokeep.base.errors import EchokeepError, usage_error
 from echokeep.features.planning import sql, validation
-from echokeep.features.planning.model import FINISHED, Plan, PlanStatus, Step, StepStatus
 from echokeep.memory.context import Context
 from echokeep.store.db import Db
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import asdict, astuple
 
-from echokeep.features.planning.model import FINISHED, Idea, IdeaStatus, Plan, PlanStatus, Priority, Step
+from echokeep.api.planning import FINISHED, Idea, IdeaStatus, Plan, PlanStatus, Priority, Step
 from echokeep.store.db import EACH, Db, each
 
 _IDEAS = (

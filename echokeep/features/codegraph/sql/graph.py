@@ -1,22 +1,11 @@
 """Reading one project's code graph."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from echokeep.api.code import Definition
 from echokeep.features.codegraph.facts import Call, Import, Symbol, last_part
 from echokeep.store.db import EACH, Db, each
-
-
-@dataclass(frozen=True)
-class Definition:
-    name: str
-    kind: str
-    path: str
-    line: int
-    end_line: int
-    signature: str
-    doc: str
 
 
 class Edge(NamedTuple):
