@@ -1,7 +1,7 @@
 """Front matter as agents write it: mostly YAML, often not quite.
 
-A YAML parser rejects a whole block for one unquoted colon, and reads the commit `1234e56` as a number. So the block
-is read line by line, and every value stays text.
+A YAML parser rejects a whole block for one unquoted colon. So each field goes to the parser by itself, and one that
+it rejects is read line by line. Every value stays text: the commit `1234e56` is no number.
 """
 
 import json
@@ -9,11 +9,16 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import pairwise
+
+from echokeep.base.yaml_fields import Field, read_yaml_fields
 
 _FENCE = re.compile(r" {0,3}(?:-{3,}|[—–]+-*)")
 _KEY = re.compile(r"(?P<indent>[ \t]*+)[*\"']{0,2}(?P<key>[^\W\d][\w -]{0,60})[*\"']{0,2}:(?!//)(?:\*\*)?(?P<rest>.*)")
 _QUOTED = re.compile(r"""(?:"(?P<double>(?:[^"\\]|\\.)*+)"|'(?P<single>(?:[^']|'')*+)')(?:\s++#.*)?""")
 _BLOCK_SCALAR = re.compile(r"[|>][+-]?")
+# A comma in quotes, or in a glob's braces, does not end an item.
+_LIST_ITEM = re.compile(r"""(?:^|,)\s*+((?:"[^"]*+"|'[^']*+')?(?:\{[^{}]*+\}|[^,])*+)""")
 
 
 @dataclass
@@ -26,6 +31,11 @@ class FrontMatter:
     lines: dict[str, range] = field(default_factory=dict)  # the lines of each field, counted from 0
     title: str = ""  # a heading that stands above the block
     problem: str | None = None  # what was wrong with a block that was read all the same
+    lists: dict[str, list[str]] = field(default_factory=dict)  # the fields that were written as lists
+
+    def as_list(self, key: str) -> list[str]:
+        """A list's items. Any other value is a list of one, and an empty or absent one has no items."""
+        return list(filter(None, self.lists.get(key, [self.fields.get(key, "")])))
 
 
 def read_front_matter(text: str) -> FrontMatter:
@@ -92,32 +102,57 @@ def _block_end(lines: list[str], first: int) -> int:
 
 
 def _read_fields(matter: FrontMatter, lines: list[str], first: int, stop: int) -> None:
+    outermost = [index for index in range(first + 1, stop) if _KEY.match(lines[index]) and lines[index][0].strip()]
+    for start, end in pairwise([first, *outermost, stop]):
+        own = lines[start:end]
+        found = _fields(own)
+        for (label, line, value), following in zip(
+            found, [*(other.line for other in found[1:]), len(own)], strict=True
+        ):
+            if matter.fields.get(key := key_of(label)):
+                continue
+            filled = [index for index in range(line, following) if own[index].strip() and own[index][0] != "#"]
+            matter.lines[key] = range(start + line, start + max(filled, default=line) + 1)
+            matter.fields[key] = value if isinstance(value, str) else ", ".join(value)
+            matter.lists.pop(key, None)
+            if isinstance(value, list):
+                matter.lists[key] = value
+
+
+def _fields(lines: list[str]) -> list[Field]:
+    """An outermost field, and those nested in it."""
+    loose = _loose_fields(lines)
+    # Plain words on one line, as most values are, need no parser.
+    if len(lines) == 1 and not lines[0].partition(":")[2].lstrip().startswith(("'", '"', "[", "{")):
+        return loose
+    parsed = read_yaml_fields("\n".join(lines))
+    return parsed if parsed and key_of(parsed[0].key) == key_of(loose[0].key) else loose
+
+
+def _loose_fields(lines: list[str]) -> list[Field]:
     found: list[tuple[str, int, list[str]]] = []
-    for index in range(first, stop):
-        match = _KEY.match(lines[index])
+    for index, line in enumerate(lines):
+        match = _KEY.match(line)
         # An indented line goes on with the value above it, unless that has none or was indented itself.
         if match and match["indent"] and found and found[-1][2][0] and not lines[found[-1][1]][0].isspace():
             match = None
         if match:
-            found.append((key_of(match["key"]), index, [match["rest"].strip()]))
+            found.append((match["key"], index, [match["rest"].strip()]))
         else:
-            found[-1][2].append("" if lines[index].startswith("#") else lines[index].strip())
-    for key, index, parts in found:
-        if not matter.fields.get(key):
-            matter.fields[key] = _value(parts)
-            matter.lines[key] = range(index, index + max(n for n, part in enumerate(parts) if part or not n) + 1)
+            found[-1][2].append("" if line.startswith("#") else line.strip())
+    return [Field(key, index, _value(parts)) for key, index, parts in found]
 
 
-def _value(parts: list[str]) -> str:
+def _value(parts: list[str]) -> str | list[str]:
     head, *rest = parts
     if _BLOCK_SCALAR.fullmatch(head):
         return ("\n" if head[0] == "|" else " ").join(rest).strip()
     rest = list(filter(None, rest))
-    if not head and all(part.startswith("- ") for part in rest):
-        return ", ".join(_unquoted(part[2:].strip()) for part in rest)
+    if rest and not head and all(part.startswith("- ") for part in rest):
+        return [_unquoted(part[2:].strip()) for part in rest]
     value = " ".join([head, *rest]).strip()
     if value.startswith("[") and value.endswith("]"):
-        return ", ".join(_unquoted(item.strip()) for item in value[1:-1].split(","))
+        return [_unquoted(item.strip()) for item in _LIST_ITEM.findall(value[1:-1])]
     return _unquoted(value)
 
 

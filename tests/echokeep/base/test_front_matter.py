@@ -52,3 +52,56 @@ def test_what_is_written_is_yaml_and_reads_back(value):
 @given(st.lists(st.sampled_from(["---", "a: b", " c:", "", "# T", "- x", "x", "d: |", "e: '"])).map("\n".join))
 def test_no_text_fails_and_the_body_is_its_end(text):
     assert text.endswith(read_front_matter(text).body)
+
+
+@pytest.mark.parametrize("neighbour", ["name: valid", "name: not: valid"])
+@pytest.mark.parametrize(
+    ("value", "items"),
+    [
+        ('["a/*.{js,jsx}"]', ["a/*.{js,jsx}"]),
+        ("['a, b', c] # why", ["a, b", "c"]),
+        ('[**/*.{js,jsx}, "b, c"]', ["**/*.{js,jsx}", "b, c"]),
+        ('[\n  "a",\n  "b",\n]', ["a", "b"]),
+        ("\n- a/** # why\n- fix #12", ["a/**", "fix #12"]),
+        ("\n  - *.py\n  - b", ["*.py", "b"]),
+        ("\n  - a long\n    item\n  - no", ["a long item", "no"]),
+        ("*.{js,jsx}", ["*.{js,jsx}"]),
+        ("[]", []),
+        ("", []),
+    ],
+)
+def test_a_list_comes_out_as_it_was_written(neighbour, value, items):
+    matter = read_front_matter(f"---\n{neighbour}\npaths: {value}\n---\n")
+    assert (matter.as_list("paths"), matter.fields["paths"]) == (items, ", ".join(items))
+    assert matter.as_list("absent") == []
+
+
+@pytest.mark.parametrize(
+    "value", ["1.10", "no", "2026-01-02", "~", "fixed in #12", "!important x", "&c", "*a", "{name}", "{{name}}"]
+)
+@pytest.mark.parametrize("layout", ["key: {}", "metadata:\n  key: {}\n  other: x"])
+def test_a_value_stays_the_text_that_was_written(layout, value):
+    assert read_front_matter(f"---\n{layout.format(value)}\n---\n").fields["key"] == value
+
+
+def test_a_nested_block_of_text_is_not_taken_for_fields():
+    matter = read_front_matter("---\nmetadata:\n  note: |\n    type: x\n      more\n  type: user\n---\n")
+    assert matter.fields == {"metadata": "", "note": "type: x\n  more", "type": "user"}
+    assert matter.lines["note"] == range(2, 5)
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "a0: &a0 [x, x]\n" + "\n".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]" for n in range(60)),
+        "a: " + "[" * 5000 + "]" * 5000,
+        "a: " + "{a: " * 5000 + "}" * 5000,
+        'a: "\\UFFFFFFFF"',
+        "a: !!python/object/apply:os.getcwd [\n  ]",
+    ],
+    ids=["aliases", "lists", "mappings", "escape", "tag"],
+)
+def test_hostile_yaml_stays_text(block):
+    matter = read_front_matter(f"---\n{block}\nname: kept\n---\n")
+    assert matter.fields.pop("name") == "kept"
+    assert sum(map(len, matter.fields.values())) < len(block)
