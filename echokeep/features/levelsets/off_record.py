@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from echokeep.base.front_matter import read_front_matter
-from echokeep.features.levelsets.blocks import LABEL_LEVEL, Block, read_blocks
+from echokeep.base.markdown import LABEL_LEVEL, Block
+from echokeep.features.levelsets.blocks import read_blocks
 from echokeep.features.levelsets.sections import HINTS, section_of
 from echokeep.model.private import closed_blocks, first_opening
 from echokeep.model.redaction import redact
@@ -106,8 +107,8 @@ def _labelled_lines(text: str) -> dict[int, str | None]:
             continue
         index = _reach(blocks, index)
         hidden |= dict.fromkeys(range(first + block.start, first + blocks[index - 1].stop))
-        if block.kind == "heading" and block.depth <= 2 and (name := section_of(_LABEL.sub("", block.text))):
-            hidden[first + block.start] = f"{'#' * block.depth} {name}"
+        if block.kind == "heading" and block.level <= 2 and (name := section_of(_LABEL.sub("", block.text))):
+            hidden[first + block.start] = f"{'#' * block.level} {name}"
     return hidden
 
 
@@ -125,15 +126,17 @@ def _reach(blocks: list[Block], index: int) -> int:
     introduces = labelled.text.rstrip("*_ ").endswith(":")
     while stop < len(blocks):
         block, above = blocks[stop], blocks[stop - 1]
-        if labelled.kind == "heading" and labelled.depth < LABEL_LEVEL:
-            covered = block.kind != "heading" or block.depth > labelled.depth
+        if labelled.kind == "heading" and labelled.level < LABEL_LEVEL:
+            covered = block.kind != "heading" or block.level > labelled.level
         elif labelled.kind == "heading" or (labelled.kind == "paragraph" and bare):
             covered = not _ends_labelled_run(block)
         elif labelled.kind == "paragraph":
-            goes_on = block.start == above.stop or (above.kind == "item" and (block.kind == "item" or block.depth > 0))
+            goes_on = block.start == above.stop or (
+                above.kind == "item" and (block.kind in ("item", "heading") or block.indent > 0)
+            )
             covered = not _ends_labelled_run(block) and (goes_on or (introduces and above is labelled))
         elif labelled.kind == "item":
-            covered = block.kind != "heading" and block.depth > labelled.depth
+            covered = block.kind != "heading" and block.indent > labelled.indent
         else:
             covered = labelled.kind == "header-row" and block.kind == "row" and block.start == above.stop
         if not covered:
@@ -143,6 +146,6 @@ def _reach(blocks: list[Block], index: int) -> int:
 
 
 def _ends_labelled_run(block: Block) -> bool:
-    if block.kind == "heading" and (block.depth < LABEL_LEVEL or section_of(block.text)):
+    if block.kind == "heading" and (block.level < LABEL_LEVEL or section_of(block.text)):
         return True
     return bool(_ON_THE_RECORD.match(block.text))

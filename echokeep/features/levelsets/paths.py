@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from echokeep.features.levelsets.blocks import Block
+from echokeep.base.markdown import Block
 
 _MARKED = re.compile(
     r"`(?P<code>[^`]{1,500})`|\[\[(?P<note>[^\[\]|#]{1,500})[^\[\]]{0,200}\]\]|\[[^\[\]]{0,500}\]\((?P<link>[^()]{1,500})\)"

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from echokeep.base.dates import parse_date
 from echokeep.base.front_matter import key_of, read_front_matter
+from echokeep.base.markdown import Block
 from echokeep.features.levelsets import layout, sections
-from echokeep.features.levelsets.blocks import Block, read_blocks
+from echokeep.features.levelsets.blocks import read_blocks
 from echokeep.features.levelsets.off_record import WITHHELD, Record, on_the_record
 from echokeep.features.levelsets.paths import produced
 from echokeep.model.propose import content_hash

@@ -2,7 +2,7 @@
 
 import re
 
-from echokeep.features.levelsets.blocks import LABEL_LEVEL, Block
+from echokeep.base.markdown import LABEL_LEVEL, Block
 
 IDENTITY = "Self-Identification"
 VISIBILITY = "Visibility"
@@ -55,9 +55,9 @@ def split_sections(blocks: list[Block]) -> dict[str, list[Block]]:
     for block in blocks:
         if block.kind == "heading" and not _is_title(block, headings):
             name = section_of(block.text)
-            nested = current is not None and (block.depth > level or (block.depth == LABEL_LEVEL and not name))
+            nested = current is not None and (block.level > level or (block.level == LABEL_LEVEL and not name))
             if not nested or _PROPER.fullmatch(_words(block.text)):
-                current, level = sections.setdefault(name, []) if name else None, block.depth
+                current, level = sections.setdefault(name, []) if name else None, block.level
                 continue
         if current is not None and block.kind != "rule":
             current.append(block)
@@ -67,7 +67,7 @@ def split_sections(blocks: list[Block]) -> dict[str, list[Block]]:
 def _is_title(block: Block, headings: list[Block]) -> bool:
     if block is not headings[0] or _PROPER.match(_words(block.text)):
         return False
-    alone = block.depth == 1 and len(headings) > 1 and all(other.depth > 1 for other in headings[1:])
+    alone = block.level == 1 and len(headings) > 1 and all(other.level > 1 for other in headings[1:])
     return alone or "levelset" in block.text.lower()
 
 
