@@ -133,8 +133,12 @@ def _row(state: StateBlock, start: int, _end: int, silent: bool) -> bool:
 
 
 def _underlined(state: StateBlock, start: int, _end: int, silent: bool) -> bool:
-    lines = state.env["source"].lines
-    if not _RULE.fullmatch(lines[start + 1]) or lines[start + 1][-1] not in "=-" or _ITEM.match(lines[start - 1]):
+    source: _Source = state.env["source"]
+    underline = source.lines[start + 1]
+    if not _RULE.fullmatch(underline) or underline[-1] not in "=-":
+        return False
+    # The line below an item goes on with that item.
+    if _ITEM.match(source.lines[start - 1]) and not source.is_label(start - 1):
         return False
     # An underline counts however far a list has indented the line above it.
     with _margin(state, 0):

@@ -78,6 +78,11 @@ def test_a_label_is_a_heading_even_inside_a_list():
     assert [(block.kind, block.level) for block in blocks] == [("item", 0), ("heading", LABEL_LEVEL), ("rule", 0)]
 
 
+def test_an_underline_makes_a_heading_below_a_label_but_not_below_an_item():
+    assert outline("1. NEXT\nTitle\n---", is_label=str.isupper) == [("heading", "1. NEXT"), ("heading", "Title")]
+    assert outline("-\nTitle\n---") == [("item", "Title"), ("rule", "")]
+
+
 def test_no_item_is_lost_in_a_very_deep_list():
     text = "".join(f"{'  ' * depth}- {depth}\n" for depth in range(600)) + "# End"
     assert outline(text) == [*(("item", str(depth)) for depth in range(600)), ("heading", "End")]
