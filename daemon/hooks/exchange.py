@@ -4,15 +4,23 @@ import json
 import os
 
 from daemon import protocol
+from echokeep.api.hooks import Injection
+from echokeep.api.messages import Request, as_json, reply_to
 from echokeep.base import folders
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from echokeep.api.messages import Reply
 
 Payload = protocol.Message
 
 
-def ask(operation: str, **arguments: object) -> protocol.Message | None:
+def ask(request: "Request[Reply]") -> "Reply | None":
     """The daemon's reply, or None if no daemon runs."""
     connection = protocol.connect(folders.socket())
-    return protocol.exchange(connection, operation, arguments) if connection else None
+    if not connection:
+        return None
+    return reply_to(request, protocol.exchange(connection, request.operation, as_json(request)))
 
 
 def session_of(payload: Payload) -> str:
@@ -29,7 +37,7 @@ def answer(event: str, **fields: str) -> None:
     print(json.dumps({"hookSpecificOutput": {"hookEventName": event, **fields}}))
 
 
-def add_context(event: str, reply: protocol.Message | None) -> int:
-    if reply and reply["text"]:
-        answer(event, additionalContext=reply["text"])
+def add_context(event: str, reply: Injection | None) -> int:
+    if reply and reply.text:
+        answer(event, additionalContext=reply.text)
     return 0

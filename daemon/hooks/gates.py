@@ -5,9 +5,10 @@ import re
 import signal
 import sys
 from pathlib import Path
-from typing import Any
 
 from daemon.hooks.exchange import Payload, agent_names, ask
+from echokeep.api.hooks import Ruling
+from echokeep.api.messages import Request, as_json, reply_to
 from echokeep.base.files import read_text
 from echokeep.base.home import Home
 from echokeep.features.flame.tasks import DEFAULT_TEAMS, is_gated
@@ -34,8 +35,8 @@ def is_wanted(team: str, switch: str | None = None) -> bool:
     return bool(table.get(switch, True)) and is_gated(team, table.get("teams", DEFAULT_TEAMS))
 
 
-def ruling(operation: str, **arguments: object) -> dict[str, Any]:
-    if (reply := ask(operation, **arguments)) is not None:
+def ruling(request: Request[Ruling]) -> Ruling:
+    if reply := ask(request):
         return reply
     import subprocess
 
@@ -43,10 +44,10 @@ def ruling(operation: str, **arguments: object) -> dict[str, Any]:
     # -P keeps the project's own modules, in the working directory, off the import path.
     done = subprocess.run(
         [sys.executable, "-P", "-c", _CHILD, Path(__file__).parents[2]],
-        input=json.dumps([operation, arguments]).encode(),
+        input=json.dumps([request.operation, as_json(request)]).encode(),
         capture_output=True,
         timeout=CHILD_SECONDS,
     )
     if done.returncode:
         raise ChildProcessError(done.stderr.decode(errors="replace").strip().rpartition("\n")[2])
-    return dict(json.loads(done.stdout))
+    return reply_to(request, json.loads(done.stdout))

@@ -3,6 +3,7 @@
 import os
 
 from daemon.hooks.exchange import Payload, ask, session_of
+from echokeep.api.hooks import FileEdited
 
 EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 
@@ -16,5 +17,5 @@ def edited_file(payload: Payload) -> str | None:
 
 def handle(payload: Payload) -> int:
     if file := edited_file(payload):
-        ask("hook.edited", project=payload["cwd"], session=session_of(payload), file=file)
+        ask(FileEdited(project=payload["cwd"], session=session_of(payload), file=file))
     return 0

@@ -6,6 +6,7 @@ from pathlib import Path
 from daemon.hooks.exchange import Payload, answer
 from daemon.hooks.gates import callers, is_wanted, ruling
 from daemon.hooks.post_tool_use import edited_file
+from echokeep.api.hooks import MayWrite
 from echokeep.features.flame import roster
 
 
@@ -23,10 +24,10 @@ def handle(payload: Payload) -> int:
     if not is_wanted(tasks[0].team, "assumption_gate"):
         return 0
     ids = list(dict.fromkeys(each.id for each in tasks))
-    reply = ruling("hook.flame_write", project=payload["cwd"], team=tasks[0].team, tasks=ids)
-    if reply["refused"]:
-        answer("PreToolUse", permissionDecision="deny", permissionDecisionReason=reply["text"])
-    elif reply["text"]:
+    reply = ruling(MayWrite(project=payload["cwd"], team=tasks[0].team, tasks=ids))
+    if reply.refused:
+        answer("PreToolUse", permissionDecision="deny", permissionDecisionReason=reply.text)
+    elif reply.text:
         # No decision: "allow" would skip the user's own permission prompt.
-        answer("PreToolUse", additionalContext=reply["text"])
+        answer("PreToolUse", additionalContext=reply.text)
     return 0

@@ -1,12 +1,11 @@
 """What the two Inner Flame hooks ask. An error here lets the agent through."""
 
-from dataclasses import dataclass
-
 import structlog
 
 from daemon.app import App
-from daemon.dispatch import operation
+from daemon.dispatch import answers
 from daemon.operations.flame import checkout_around, finish, locate, open_gate
+from echokeep.api.hooks import MayComplete, MayCompleteEmpty, MayWrite, Ruling
 from echokeep.base.checkouts import main_checkout
 from echokeep.base.errors import BadFile, EchokeepError
 from echokeep.features.flame import assumptions, declaration, protocol, scoring
@@ -23,14 +22,8 @@ _MAX_TEXT = 9000
 _MODEL_WAIT_SECONDS = 0.7
 
 
-@dataclass
-class Ruling:
-    refused: bool = False
-    text: str = ""
-
-    def __post_init__(self) -> None:
-        if len(self.text) > _MAX_TEXT:
-            self.text = self.text[:_MAX_TEXT] + "… (cut short)"
+def _ruling(*, refused: bool = False, text: str = "") -> Ruling:
+    return Ruling(refused=refused, text=text if len(text) <= _MAX_TEXT else text[:_MAX_TEXT] + "… (cut short)")
 
 
 def _hooks_are_on(app: App, folder: str) -> bool:
@@ -41,22 +34,21 @@ def _hooks_are_on(app: App, folder: str) -> bool:
         return not was_removed(db, root)
 
 
-@operation("hook.flame_write", catch_up=False)
-def before_write(app: App, *, project: str, team: str, tasks: list[str]) -> Ruling:
-    """`tasks` are the agent's open ones. None of them has passed the gate yet."""
-    settings = app.settings.of(FlameSettings)
+@answers(catch_up=False)
+def before_write(app: App, request: MayWrite) -> Ruling:
+    settings, project, team = app.settings.of(FlameSettings), request.project, request.team
     if not (settings.assumption_gate and is_gated(team, settings.teams) and _hooks_are_on(app, project)):
-        return Ruling()
-    located = [locate(app, project, team, task) for task in tasks]
+        return _ruling()
+    located = [locate(app, project, team, task) for task in request.tasks]
     written = [assumptions.written_down(app, task) for task in located]
     for task, declared in zip(located, written, strict=True):
         if len(declared) >= declaration.FEWEST:
-            return Ruling(text=open_gate(app, project, task, declared, model_wait=_MODEL_WAIT_SECONDS).warning)
+            return _ruling(text=open_gate(app, project, task, declared, model_wait=_MODEL_WAIT_SECONDS).warning)
     # Deny only where declaring can work.
     projects.ensure(app, project)
     located[0].open_signals()
-    log.info("flame.write_denied", team=team, task=tasks[0])
-    return Ruling(True, protocol.denial(located[0], checkout_around(app, project), len(written[0])))
+    log.info("flame.write_denied", team=team, task=request.tasks[0])
+    return _ruling(refused=True, text=protocol.denial(located[0], checkout_around(app, project), len(written[0])))
 
 
 def _objection(app: App, found: Project, submission: scoring.Submission, task: Task, agent: str | None) -> str | None:
@@ -71,34 +63,34 @@ def _objection(app: App, found: Project, submission: scoring.Submission, task: T
     return None if result.ok else f"{advice}\n\n{result.text}"
 
 
-@operation("hook.flame_completion", catch_up=False)
-def before_completion(
-    app: App, *, project: str, team: str, task: str, agent: str | None = None, lead: bool = False, description: str = ""
-) -> Ruling:
-    settings = app.settings.of(FlameSettings)
+@answers(catch_up=False)
+def before_completion(app: App, request: MayComplete) -> Ruling:
+    settings, project, team = app.settings.of(FlameSettings), request.project, request.team
     if not (is_gated(team, settings.teams) and _hooks_are_on(app, project)):
-        return Ruling()
-    located, found = locate(app, project, team, task), projects.ensure(app, project)
+        return _ruling()
+    located, found = locate(app, project, team, request.task), projects.ensure(app, project)
     submission = scoring.Submission(
         checkout=checkout_around(app, project),
         team=team,
         task=located,
-        reports=located.reports(agent),
-        description=description,
+        reports=located.reports(request.agent),
+        description=request.description,
     )
-    objection = None if lead else _objection(app, found, submission, located, agent)
+    objection = None if request.lead else _objection(app, found, submission, located, request.agent)
     if objection and settings.completion_gate:
-        return Ruling(True, f"Inner Flame: task {task} is not complete. {objection}")
+        return _ruling(refused=True, text=f"Inner Flame: task {request.task} is not complete. {objection}")
     try:
         finish(app, found, located)
     except EchokeepError as error:
         # Nobody reads a hook's errors.
-        log.warning("flame.assumptions_not_kept", team=team, task=task, code=error.code, error=str(error))
-    return Ruling()
+        log.warning("flame.assumptions_not_kept", team=team, task=request.task, code=error.code, error=str(error))
+    return _ruling()
 
 
-@operation("hook.flame_empty_completion", catch_up=False)
-def before_empty_completion(app: App, *, project: str) -> Ruling:
-    if app.settings.of(FlameSettings).completion_gate and _hooks_are_on(app, project):
-        return Ruling(True, "This task has no subject and no description. Say what was done, then complete it.")
-    return Ruling()
+@answers(catch_up=False)
+def before_empty_completion(app: App, request: MayCompleteEmpty) -> Ruling:
+    if app.settings.of(FlameSettings).completion_gate and _hooks_are_on(app, request.project):
+        return _ruling(
+            refused=True, text="This task has no subject and no description. Say what was done, then complete it."
+        )
+    return _ruling()

@@ -1,20 +1,17 @@
 """Memory that reaches an agent without a search: context, and the hooks' side in the daemon."""
 
 import os
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Annotated
 
 import structlog
-from pydantic import Field
 
 from daemon.app import App
 from daemon.arguments import scope_ids
-from daemon.dispatch import operation
+from daemon.dispatch import answers
 from daemon.notices import NoticeSource, Occasion
-from echokeep.api.entries import Scope
-from echokeep.api.search import Recalled
+from echokeep.api.hooks import FileEdited, Injection, PromptSubmitted, SessionEnded, SessionStarted
+from echokeep.api.search import Recall, Recalled
 from echokeep.base.discovery import collect
 from echokeep.base.errors import explain
 from echokeep.memory import projects
@@ -34,28 +31,15 @@ _HOOK_TOKENS = 1700
 _NOTICE_CHARACTERS = 3000
 # About what one line of a context takes.
 _TOKENS_PER_ENTRY = 15
+_NOTHING = Injection(text="")
 
 
-@operation("context")
-def context(
-    app: App,
-    *,
-    project: str,
-    query: str = "",
-    max_tokens: Annotated[int, Field(ge=1, le=200_000)] | None = None,
-    scope: Scope = "all",
-    context_files: tuple[str, ...] = (),
-    session: str | None = None,
-) -> Recalled:
-    tokens = max_tokens or app.settings.recall.session_tokens
-    which = Filter(scope_ids(app, project, scope))
-    request = Query(query, which, limit=1 + tokens // _TOKENS_PER_ENTRY, context_files=context_files)
-    return recall(app, request, tokens=tokens, session=session)
-
-
-@dataclass
-class Injection:
-    text: str = ""
+@answers()
+def context(app: App, request: Recall) -> Recalled:
+    tokens = request.max_tokens or app.settings.recall.session_tokens
+    which = Filter(scope_ids(app, request.project, request.scope))
+    query = Query(request.query, which, limit=1 + tokens // _TOKENS_PER_ENTRY, context_files=request.context_files)
+    return recall(app, query, tokens=tokens, session=request.session)
 
 
 def _hooked(app: App, folder: str) -> Project | None:
@@ -101,58 +85,55 @@ def _capture(app: App, project: Project, session: str, kind: sessions.ItemKind, 
     app.store.write_soon(note)
 
 
-@operation("hook.session_start")
-def session_start(
-    app: App, *, project: str, session: str, agents: tuple[str, ...] = (), afresh: bool = False
-) -> Injection:
-    found = _hooked(app, project)
+@answers()
+def session_start(app: App, request: SessionStarted) -> Injection:
+    found = _hooked(app, request.project)
     if not found:
-        return Injection()
-    if afresh:
-        app.store.write_soon(lambda db: sessions.clear(db, session, "entry", "notice"))
+        return _NOTHING
+    if request.afresh:
+        app.store.write_soon(lambda db: sessions.clear(db, request.session, "entry", "notice"))
     app.embedder.warm_up()
-    occasion = Occasion("session-start", found, found.checkout_of(Path(project).resolve()), agents)
+    occasion = Occasion("session-start", found, found.checkout_of(Path(request.project).resolve()), request.agents)
     tokens = min(app.settings.recall.session_tokens, _HOOK_TOKENS)
-    request = Query("", Filter([found.id, GLOBAL]), limit=1 + tokens // _TOKENS_PER_ENTRY)
-    return Injection(
-        recall(app, request, tokens=tokens, session=session, notices=_notices(app, occasion, session)).text
-    )
+    query = Query("", Filter([found.id, GLOBAL]), limit=1 + tokens // _TOKENS_PER_ENTRY)
+    notices = _notices(app, occasion, request.session)
+    return Injection(text=recall(app, query, tokens=tokens, session=request.session, notices=notices).text)
 
 
-@operation("hook.prompt")
-def user_prompt(app: App, *, project: str, session: str, prompt: str, agents: tuple[str, ...] = ()) -> Injection:
-    found = _hooked(app, project)
-    if not found or not prompt.strip():
-        return Injection()
+@answers()
+def user_prompt(app: App, request: PromptSubmitted) -> Injection:
+    found = _hooked(app, request.project)
+    if not found or not request.prompt.strip():
+        return _NOTHING
     with app.store.read() as db:
-        edited = sessions.items(db, _capture_key(app, found, session), "file")[-10:]
-    occasion = Occasion("user-prompt-submit", found, found.checkout_of(Path(project).resolve()), agents)
+        edited = sessions.items(db, _capture_key(app, found, request.session), "file")[-10:]
+    occasion = Occasion("user-prompt-submit", found, found.checkout_of(Path(request.project).resolve()), request.agents)
     recalled = recall(
         app,
-        prompt_query(app, prompt, [found.id, GLOBAL], edited),
+        prompt_query(app, request.prompt, [found.id, GLOBAL], edited),
         tokens=min(app.settings.recall.prompt_tokens, _HOOK_TOKENS),
-        session=session,
-        notices=_notices(app, occasion, session),
+        session=request.session,
+        notices=_notices(app, occasion, request.session),
     )
-    if app.settings.recall.capture_prompts and (safe := clean(prompt, limit=4 * len(prompt)).strip()):
-        _capture(app, found, session, "prompt", [trimmed(safe, app.settings.limits.query_bytes)])
-    return Injection(recalled.text)
+    if app.settings.recall.capture_prompts and (safe := clean(request.prompt, limit=4 * len(request.prompt)).strip()):
+        _capture(app, found, request.session, "prompt", [trimmed(safe, app.settings.limits.query_bytes)])
+    return Injection(text=recalled.text)
 
 
-@operation("hook.edited")
-def edited(app: App, *, project: str, session: str, file: str) -> Injection:
-    found, path = _hooked(app, project), Path(os.path.realpath(file))
+@answers()
+def edited(app: App, request: FileEdited) -> Injection:
+    found, path = _hooked(app, request.project), Path(os.path.realpath(request.file))
     if found and path.is_relative_to(checkout := found.checkout_of(path)):
         name = " ".join(clean(str(path.relative_to(checkout))).splitlines())
         with app.store.read() as db:
-            known = name in sessions.items(db, _capture_key(app, found, session), "file")
+            known = name in sessions.items(db, _capture_key(app, found, request.session), "file")
         if not known:
-            _capture(app, found, session, "file", [name])
-    return Injection()
+            _capture(app, found, request.session, "file", [name])
+    return _NOTHING
 
 
-@operation("hook.session_end")
-def session_end(app: App, *, project: str, session: str) -> Injection:
+@answers()
+def session_end(app: App, request: SessionEnded) -> Injection:
     """A session that is resumed later may be shown everything again."""
-    app.store.write_soon(lambda db: sessions.clear(db, session, "entry", "notice"))
-    return Injection()
+    app.store.write_soon(lambda db: sessions.clear(db, request.session, "entry", "notice"))
+    return _NOTHING

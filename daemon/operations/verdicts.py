@@ -1,26 +1,33 @@
 """Verdicts, requests for them, links and contradictions."""
 
-from dataclasses import dataclass
-from typing import Literal
-
 from daemon.app import App
 from daemon.arguments import entry_key, scope_ids
-from daemon.dispatch import operation
-from echokeep.api.entries import Entry, LinkKind, VerdictKind
-from echokeep.api.verdicts import Forgotten, LostVersion
+from daemon.dispatch import answers
+from echokeep.api.entries import VerdictKind
+from echokeep.api.verdicts import (
+    ChangeLink,
+    Conflicts,
+    DismissRequest,
+    Forget,
+    Forgotten,
+    GiveVerdict,
+    Judged,
+    Linked,
+    ListConflicts,
+    ListRequests,
+    OpenRequest,
+    OpenRequests,
+    Pair,
+    Requested,
+    RequestVerdict,
+    UndoVerdict,
+)
 from echokeep.base.errors import usage_error
 from echokeep.features.team.conflicts import lost_versions
 from echokeep.memory import linking
 from echokeep.memory import verdicts as rules
 from echokeep.model.propose import clean
 from echokeep.store import links, verdicts, views
-
-ConfirmedBy = Literal["terminal", "--yes"]
-
-
-@dataclass(kw_only=True)
-class Judged(Entry):
-    same_text: list[str]  # the ids of every entry that the verdict applies to
 
 
 def _judge(app: App, project: str, entry_id: str, kind: VerdictKind | None, reason: str | None, how: str) -> Judged:
@@ -30,94 +37,63 @@ def _judge(app: App, project: str, entry_id: str, kind: VerdictKind | None, reas
         return Judged(**vars(views.load(db, [key.pk])[key.pk]), same_text=[other.id for other in same])
 
 
-@operation("verdict.give")
-def give(
-    app: App, *, project: str, id: str, kind: VerdictKind, confirmed_by: ConfirmedBy, reason: str | None = None
-) -> Judged:
-    if kind == "rejected" and not (reason or "").strip():
+@answers()
+def give(app: App, request: GiveVerdict) -> Judged:
+    if request.kind == "rejected" and not (request.reason or "").strip():
         raise usage_error("a rejection needs a reason", fix="Pass --reason TEXT.")
-    return _judge(app, project, id, kind, reason, confirmed_by)
+    return _judge(app, request.project, request.id, request.kind, request.reason, request.confirmed_by)
 
 
-@operation("verdict.undo")
-def undo(app: App, *, project: str, id: str, confirmed_by: ConfirmedBy) -> Judged:
-    return _judge(app, project, id, None, None, confirmed_by)
+@answers()
+def undo(app: App, request: UndoVerdict) -> Judged:
+    return _judge(app, request.project, request.id, None, None, request.confirmed_by)
 
 
-@operation("forget")
-def forget(app: App, *, project: str, id: str, confirmed_by: ConfirmedBy) -> Forgotten:
-    return rules.forget(app, entry_key(app, project, id), person=rules.person_at(project), confirmed_by=confirmed_by)
+@answers()
+def forget(app: App, request: Forget) -> Forgotten:
+    key = entry_key(app, request.project, request.id)
+    return rules.forget(app, key, person=rules.person_at(request.project), confirmed_by=request.confirmed_by)
 
 
-@operation("verdict.request")
-def request(app: App, *, project: str, id: str, reason: str = "") -> dict[str, object]:
-    key = entry_key(app, project, id)
+@answers()
+def ask_for_verdict(app: App, request: RequestVerdict) -> Requested:
+    key = entry_key(app, request.project, request.id)
     with app.store.write() as db:
-        verdicts.request(db, key.pk, clean(reason), at=app.instant())
-    return {"id": key.id, "requested": True}
+        verdicts.request(db, key.pk, clean(request.reason), at=app.instant())
+    return Requested(key.id, requested=True)
 
 
-@operation("verdict.dismiss")
-def dismiss(app: App, *, project: str, id: str) -> dict[str, object]:
-    key = entry_key(app, project, id)
+@answers()
+def dismiss(app: App, request: DismissRequest) -> Requested:
+    key = entry_key(app, request.project, request.id)
     with app.store.write() as db:
         verdicts.close_requests(db, [key.pk])
-    return {"id": key.id, "requested": False}
+    return Requested(key.id, requested=False)
 
 
-@dataclass
-class Linked:
-    source: str
-    kind: LinkKind
-    target: str
-    changed: bool
+@answers()
+def link(app: App, request: ChangeLink) -> Linked:
+    keys = entry_key(app, request.project, request.source), entry_key(app, request.project, request.target)
+    actor = rules.person_at(request.project) if request.by_person else "agent"
+    return Linked(
+        keys[0].id, request.kind, keys[1].id, linking.link(app, *keys, request.kind, actor=actor, remove=request.remove)
+    )
 
 
-@operation("link")
-def link(
-    app: App, *, project: str, source: str, target: str, kind: LinkKind, remove: bool = False, by_person: bool = False
-) -> Linked:
-    keys = entry_key(app, project, source), entry_key(app, project, target)
-    actor = rules.person_at(project) if by_person else "agent"
-    return Linked(keys[0].id, kind, keys[1].id, linking.link(app, *keys, kind, actor=actor, remove=remove))
-
-
-@dataclass
-class Pair:
-    a: Entry
-    b: Entry
-
-
-@dataclass
-class Conflicts:
-    conflicts: list[Pair]
-    lost_versions: list[LostVersion]  # edits that lost to a teammate's
-
-
-@operation("conflicts")
-def conflicts(app: App, *, project: str) -> Conflicts:
-    project_ids = scope_ids(app, project, "all")
+@answers()
+def conflicts(app: App, request: ListConflicts) -> Conflicts:
+    project_ids = scope_ids(app, request.project, "all")
     with app.store.read() as db:
         pairs = links.open_contradictions(db, project_ids)
         entries = views.load(db, [pk for pair in pairs for pk in pair])
         return Conflicts([Pair(entries[a], entries[b]) for a, b in pairs], lost_versions(db, project_ids))
 
 
-@dataclass(kw_only=True)
-class Request(Entry):
-    reason: str
-
-
-@dataclass
-class Requests:
-    requests: list[Request]
-
-
-@operation("verdict.requests")
-def requests(app: App, *, project: str) -> Requests:
-    project_ids = scope_ids(app, project, "all")
+@answers()
+def requests(app: App, request: ListRequests) -> OpenRequests:
+    project_ids = scope_ids(app, request.project, "all")
     with app.store.read() as db:
         reasons = verdicts.requests(db, project_ids)
-        return Requests(
-            [Request(**vars(entry), reason=reasons[pk]) for pk, entry in views.load(db, list(reasons)).items()]
+        return OpenRequests(
+            [OpenRequest(**vars(entry), reason=reasons[pk]) for pk, entry in views.load(db, list(reasons)).items()]
         )

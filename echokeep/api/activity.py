@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from echokeep.api.entries import Scope
+from echokeep.api.entries import Event, Scope
 from echokeep.api.fields import Count, between
 from echokeep.api.messages import Request
 
@@ -36,17 +36,6 @@ class GetStats(Request[Stats], operation="stats"):
     project: str
     scope: Scope = "project"
     weeks: Annotated[int, between(1, 520)] = 12
-
-
-@dataclass(frozen=True)
-class Event:
-    at: str
-    id: str
-    action: str
-    old: str | None
-    new: str | None
-    actor: str
-    note: str | None
 
 
 @dataclass

@@ -1,9 +1,10 @@
 """What every rule needs: the home, the settings, the store and the clock."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from echokeep.base.home import Home
@@ -40,6 +41,13 @@ class Context:
         if kind not in self._shared:
             self._shared.setdefault(kind, kind(*arguments))
         return cast(Shared, self._shared[kind])
+
+    # The process overrides these two, since only it has a worker for the queue.
+    def catch_up(self, project_ids: Iterable[int] | None = None) -> None:
+        """Return once the store reflects these projects' files, or (None) all files."""
+
+    def index_now(self, kind: str, path: Path, project_id: int) -> None:
+        """Put a file that we just wrote through the queue, and return once it is handled."""
 
     def today(self) -> date:
         return self.clock().date()

@@ -4,13 +4,12 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from datetime import date
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from echokeep.api.entries import Layer, Tier
+from echokeep.api.entries import Layer, Rule, Tier
 from echokeep.model.entries import FIRST_LAYER
 from echokeep.model.settings.memory import Ageing
 
-Rule = Literal["archive_folder", "pinned", "low_confidence", "aged_out", "citation", "ladder", "first_layer"]
 _LADDER: tuple[Layer, ...] = ("working", "episodic", "semantic")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from echokeep.api.activity import Event as Event
+from echokeep.api.entries import Event
 from echokeep.store.db import Db
 
 

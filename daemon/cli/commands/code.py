@@ -29,7 +29,6 @@ from echokeep.api.code import (
     Stale,
     Symbols,
 )
-from echokeep.api.messages import as_json
 
 app = typer.Typer()
 code_commands = group(app, "code", CODE, "Ask the code graph.")
@@ -154,7 +153,7 @@ def impact(
 
 def _print_stale(reply: Stale) -> None:
     for entry in reply.entries:
-        heading(as_json(entry))
+        heading(entry)
         say()
     say("Confirm or retire each with `echokeep review`." if reply.entries else "No stale entries.")
     for notice in reply.notices:

@@ -7,14 +7,16 @@ from typing import Annotated
 import typer
 
 from daemon.cli import output
-from daemon.cli.frame import SHARE, ProjectOption, Reply, Yes, call, command, require_confirmation, where
+from daemon.cli.frame import SHARE, ProjectOption, Yes, command, require_confirmation, send, where
 from daemon.cli.output import emit, note, say
+from echokeep.api.elevation import Elevate, Elevated, ListCandidates
+from echokeep.api.entries import Entry
 from echokeep.base.errors import usage_error
 
 app = typer.Typer()
 
 
-def _chosen(selection: str, candidates: list[Reply]) -> list[Reply]:
+def _chosen(selection: str, candidates: list[Entry]) -> list[Entry]:
     if selection == "all":
         return candidates
     numbers = re.split(r"[,\s]+", selection.strip(", "))
@@ -25,12 +27,12 @@ def _chosen(selection: str, candidates: list[Reply]) -> list[Reply]:
     return [candidates[number - 1] for number in dict.fromkeys(map(int, numbers))]
 
 
-def _print_result(reply: Reply) -> None:
-    for title in reply["skipped"]:
+def _print_result(reply: Elevated) -> None:
+    for title in reply.skipped:
         say(f"Skipping '{title}' — already elevated")
     say(
-        f"Elevated {len(reply['elevated'])} entries to global scope (domain: {reply['domain']}). "
-        f"Skipped {len(reply['skipped'])} duplicates."
+        f"Elevated {len(reply.elevated)} entries to global scope (domain: {reply.domain}). "
+        f"Skipped {len(reply.skipped)} duplicates."
     )
 
 
@@ -42,29 +44,31 @@ def elevate(
     project: ProjectOption = None,
 ) -> None:
     """Copy entries to the global echoes, where every project finds them."""
-    offer = call("elevate.candidates", project=where(project), domain=scope)
-    candidates = offer["candidates"]
+    offer = send(ListCandidates(project=where(project), domain=scope))
+    candidates = offer.candidates
     if not candidates or (output.mode.json and select is None):
         emit(offer, "Nothing to elevate: observations and elevated entries are not offered.")
         return
     if not output.mode.json:
         for number, entry in enumerate(candidates, 1):
-            warnings = "".join(f" [{warning}]" for warning in entry["warnings"])
-            say(f"{number}. [{entry['tier']}] {entry['title']} ({entry['date']}) — {entry['role']}{warnings}")
+            warnings = "".join(f" [{warning}]" for warning in entry.warnings)
+            say(f"{number}. [{entry.tier}] {entry.title} ({entry.date}) — {entry.role}{warnings}")
     if select is None:
         note("Elevate which? Give numbers, `all` or `cancel`:")
         select = sys.stdin.readline()
     selection = select.strip().lower()
     if selection in ("", "cancel"):
-        emit({"domain": offer["domain"], "elevated": [], "skipped": [], "written": False}, "Cancelled.")
+        emit({"domain": offer.domain, "elevated": [], "skipped": [], "written": False}, "Cancelled.")
         return
-    request = {"project": where(project), "domain": scope, "ids": [e["id"] for e in _chosen(selection, candidates)]}
-    reply = call("elevate", **request)
-    if not reply["written"]:
+    ids = [entry.id for entry in _chosen(selection, candidates)]
+    request = Elevate(project=where(project), domain=offer.domain, ids=ids)
+    reply = send(request)
+    if not reply.written:
         note(
-            f"Warning: that makes {reply['total']} elevated entries, past {offer['limit']}. "
+            f"Warning: that makes {reply.total} elevated entries, past {offer.limit}. "
             "Consider archiving the oldest: move them to echoes/global/archive/MEMORY-<date>.md."
         )
         require_confirmation("Elevate anyway?", yes=yes)
-        reply = call("elevate", **request, past_limit=True)
+        request.past_limit = True
+        reply = send(request)
     emit(reply, _print_result)

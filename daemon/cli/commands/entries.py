@@ -1,52 +1,54 @@
 """search, list and show."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, cast
 
 import typer
 
-from daemon.cli.frame import FIND, ContextFiles, EntryId, ProjectOption, Reply, ScopeOption, call, command, where
+from daemon.cli.frame import FIND, ContextFiles, EntryId, ProjectOption, ScopeOption, command, send, where
 from daemon.cli.output import emit, note, say, table
+from echokeep.api.entries import Entries, Entry, Event, Layer, Tier
+from echokeep.api.messages import as_json
+from echokeep.api.search import ListEntries, Results, Search, Show, Shown
 
 app = typer.Typer()
 
+# A tier or a layer is taken as any text here: the daemon folds its case and checks it.
 TierOption = Annotated[str | None, typer.Option(help="etched, notes, inscribed, observations or traced.")]
 RoleOption = Annotated[str | None, typer.Option(help="Only entries of this role.")]
 SinceOption = Annotated[str | None, typer.Option(metavar="DATE", help="Only entries of this day or later.")]
 UntilOption = Annotated[str | None, typer.Option(metavar="DATE", help="Only entries of this day or earlier.")]
 
 
-def heading(entry: Reply) -> None:
-    say(f"{entry['id']}  {entry['title']}", bold=True)
-    facts = [entry["tier"], entry["layer"], entry["date"], entry["role"]]
-    facts += [f"verified by {entry['verified_by']}"] * entry["verified"]
-    facts += [entry["state"].upper()] * (entry["state"] != "active")
-    say(f"  {' · '.join(facts)} · {entry['path']}" + (f":{entry['line']}" if entry["line"] else ""))
-    for warning in entry["warnings"]:
+def heading(entry: Entry) -> None:
+    say(f"{entry.id}  {entry.title}", bold=True)
+    facts: list[str] = [entry.tier, entry.layer, entry.date, entry.role]
+    facts += [f"verified by {entry.verified_by}"] * entry.verified
+    facts += [entry.state.upper()] * (entry.state != "active")
+    say(f"  {' · '.join(facts)} · {entry.path}" + (f":{entry.line}" if entry.line else ""))
+    for warning in entry.warnings:
         say(f"  ! {warning}")
 
 
-def _figures(values: Reply) -> str:
+def _figures(values: Mapping[str, object]) -> str:
     return ", ".join(f"{name} {value:.2f}" for name, value in values.items() if isinstance(value, int | float))
 
 
-def print_results(reply: Reply) -> None:
-    for result in reply["results"]:
+def print_results(reply: Results) -> None:
+    for result in reply.results:
         heading(result)
-        say(f"  {result['snippet']}")
-        if parts := result["explain"]:
-            say(f"  {_figures(parts)}\n  factors: {_figures(parts['factors'])}")
+        say(f"  {result.snippet}")
+        if parts := result.explain:
+            say(f"  {_figures(as_json(parts))}\n  factors: {_figures(parts.factors)}")
         say()
-    if not reply["results"]:
+    if not reply.results:
         say("No results.")
-    for notice in reply.get("notices", ()):
+    for notice in reply.notices:
         note(notice.replace("ask for archived entries", "add --archived"))
 
 
-def print_entries(reply: Reply) -> None:
-    rows = (
-        (e["id"], e["date"], e["tier"], e["layer"], e["role"], "; ".join([e["title"], *e["warnings"]]))
-        for e in reply["entries"]
-    )
+def print_entries(reply: Entries) -> None:
+    rows = ((e.id, e.date, e.tier, e.layer, e.role, "; ".join([e.title, *e.warnings])) for e in reply.entries)
     table(("Id", "Date", "Tier", "Layer", "Role", "Title"), rows, empty="No entries.")
 
 
@@ -66,22 +68,21 @@ def search(
     project: ProjectOption = None,
 ) -> None:
     """Search the memory by keywords and meaning."""
-    reply = call(
-        "search",
+    request = Search(
         project=where(project),
         query=" ".join(query),
-        scope=scope,
+        scope=scope or "project",
         limit=limit,
         archived=archived,
         since=since,
         until=until,
-        tier=tier,
+        tier=cast(Tier | None, tier),
         role=role,
-        context_files=context_file,
+        context_files=tuple(context_file or ()),
         record=not no_record,
         explain=explain,
     )
-    emit(reply, print_results)
+    emit(send(request), print_results)
 
 
 @command(app, "list", FIND)
@@ -93,40 +94,48 @@ def list_entries(
     project: ProjectOption = None,
 ) -> None:
     """List the active entries, archival ones too."""
-    emit(call("list", project=where(project), layer=layer, tier=tier, role=role, scope=scope), print_entries)
+    request = ListEntries(
+        project=where(project),
+        layer=cast(Layer | None, layer),
+        tier=cast(Tier | None, tier),
+        role=role,
+        scope=scope or "project",
+    )
+    emit(send(request), print_entries)
 
 
-def _print_shown(entry: Reply) -> None:
+def _print_shown(entry: Shown) -> None:
     heading(entry)
-    say(f"\n{entry['content']}\n")
-    for name in (
-        "source",
-        "evidence",
-        "category",
-        "domain",
-        "author",
-        "confidence",
-        "decay_score",
-        "access_count",
-    ):
-        if entry[name] not in (None, ""):
-            say(f"{name}: {entry[name]}")
-    if entry["tags"]:
-        say(f"tags: {', '.join(entry['tags'])}")
-    for link in entry["links"]:
-        say(f"{link['kind']} {'→' if link['direction'] == 'out' else '←'} {link['id']}  {link['title']}")
+    say(f"\n{entry.content}\n")
+    facts = {
+        "source": entry.source,
+        "evidence": entry.evidence,
+        "category": entry.category,
+        "domain": entry.domain,
+        "author": entry.author,
+        "confidence": entry.confidence,
+        "decay_score": entry.decay_score,
+        "access_count": entry.access_count,
+    }
+    for name, value in facts.items():
+        if value not in (None, ""):
+            say(f"{name}: {value}")
+    if entry.tags:
+        say(f"tags: {', '.join(entry.tags)}")
+    for link in entry.links:
+        say(f"{link.kind} {'→' if link.direction == 'out' else '←'} {link.id}  {link.title}")
     say()
-    print_history(entry["history"])
+    print_history(entry.history)
 
 
-def print_history(events: list[Reply]) -> None:
+def print_history(events: list[Event]) -> None:
     for event in events:
-        change = " → ".join(filter(None, (event["old"], event["new"])))
-        remark = f" ({event['note']})" if event["note"] else ""
-        say(f"{event['at']}  {event['id']}  {event['action']} {change}{remark}, by {event['actor']}")
+        change = " → ".join(filter(None, (event.old, event.new)))
+        remark = f" ({event.note})" if event.note else ""
+        say(f"{event.at}  {event.id}  {event.action} {change}{remark}, by {event.actor}")
 
 
 @command(app, "show", FIND)
 def show(entry_id: EntryId, project: ProjectOption = None) -> None:
     """Show one entry with its links and history. This counts as an access."""
-    emit(call("show", project=where(project), id=entry_id), _print_shown)
+    emit(send(Show(project=where(project), id=entry_id)), _print_shown)

@@ -1,26 +1,38 @@
 """save and context."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
-from daemon.cli.frame import FIND, ContextFiles, ProjectOption, Reply, call, command, is_interactive, read_stdin, where
+from daemon.cli.frame import (
+    FIND,
+    ContextFiles,
+    ProjectOption,
+    command,
+    is_interactive,
+    read_stdin,
+    send,
+    where,
+)
 from daemon.cli.output import emit, say
+from echokeep.api.entries import Tier
+from echokeep.api.saving import Save, Saved
+from echokeep.api.search import Recall
 
 app = typer.Typer()
 
 
-def _print_saved(reply: Reply) -> None:
-    if not (entry := reply["entry"]):
-        say(f"Not saved: this text was {reply['status']}. Reason: {reply['reason']}")
+def _print_saved(reply: Saved) -> None:
+    if not (entry := reply.entry):
+        say(f"Not saved: this text was {reply.status}. Reason: {reply.reason}")
         return
-    say(f"{'Saved' if reply['status'] == 'saved' else 'Already saved as'} {entry['id']} in {entry['path']}")
-    if "redacted" in entry["tags"]:
+    say(f"{'Saved' if reply.status == 'saved' else 'Already saved as'} {entry.id} in {entry.path}")
+    if "redacted" in entry.tags:
         say("Secrets and private blocks were left out.")
-    for older in reply["superseded"]:
+    for older in reply.superseded:
         say(f"It supersedes {older}.")
-    for near in reply["nearest"]:
-        say(f"Similar: {near['id']}  {near['title']}")
+    for near in reply.nearest:
+        say(f"Similar: {near.id}  {near.title}")
 
 
 @command(app, "save", FIND)
@@ -37,22 +49,22 @@ def save(
     project: ProjectOption = None,
 ) -> None:
     """Append an entry to the project's echoes. Exits 1 if a person has ruled the text out."""
-    reply = call(
-        "save",
+    request = Save(
         project=where(project),
         content=read_stdin() if text == "-" else text,
         title=title,
         role=role,
-        tier=tier,
+        tier=cast(Tier, tier),  # the daemon checks it
         category=category,
-        tags=tag,
-        confidence=confidence,
+        tags=tuple(tag or ()),
+        confidence=Save.confidence if confidence is None else confidence,
         topic_key=topic_key,
         supersedes=supersedes,
         origin="human" if is_interactive() else "agent",
     )
+    reply = send(request)
     emit(reply, _print_saved)
-    if not reply["entry"]:
+    if not reply.entry:
         raise typer.Exit(1)
 
 
@@ -64,11 +76,11 @@ def context(
     project: ProjectOption = None,
 ) -> None:
     """Print memories as a block for an agent's prompt, within a token budget."""
-    reply = call(
-        "context",
+    request = Recall(
         project=where(project),
         query=" ".join(query or ()),
         max_tokens=max_tokens,
-        context_files=context_file,
+        context_files=tuple(context_file or ()),
     )
-    emit(reply, reply["text"])
+    reply = send(request)
+    emit(reply, reply.text)

@@ -1,12 +1,17 @@
 """The `memory_*` tools. None deletes anything or gives a verdict: that is for people."""
 
-from typing import Literal
+from collections.abc import Sequence
 from uuid import uuid4
 
-from daemon.mcp.link import Reply, call
+from daemon.mcp.link import Reply, relay, send, served
+from echokeep.api.activity import GetStats
+from echokeep.api.entries import Entry, LinkKind, Scope, Tier
+from echokeep.api.insight import Explain, FindRelated, ListByDate
+from echokeep.api.messages import as_json
+from echokeep.api.saving import Capture, Save, SaveSummary
+from echokeep.api.search import Recall, Search, Show
+from echokeep.api.verdicts import ChangeLink, RequestVerdict
 
-Scope = Literal["project", "global", "all"]
-Tier = Literal["etched", "notes", "inscribed", "observations", "traced"]
 # Enough to choose from, without spending the agent's context on every field.
 _BRIEF = (
     "id",
@@ -24,8 +29,8 @@ _BRIEF = (
 )
 
 
-def _brief(entries: list[Reply]) -> list[Reply]:
-    return [{key: entry[key] for key in _BRIEF if entry.get(key) is not None} for entry in entries]
+def _brief(entries: Sequence[Entry]) -> list[Reply]:
+    return [{key: entry[key] for key in _BRIEF if entry.get(key) is not None} for entry in as_json(entries)]
 
 
 def memory_save(
@@ -45,19 +50,20 @@ def memory_save(
     lists the `nearest` entries: if yours replaces or disputes one, say so with memory_link. A `status` of
     rejected means that a person ruled this text out, and `reason` says why.
     """
-    reply = call(
-        "save",
+    request = Save(
+        project=served.project,
         content=content,
         title=title,
-        category=category,
-        tags=tags,
-        tier=tier,
-        role=role,
-        confidence=confidence,
+        category=Save.category if category is None else category,
+        tags=tuple(tags or ()),
+        tier=tier or Save.tier,
+        role=Save.role if role is None else role,
+        confidence=Save.confidence if confidence is None else confidence,
         topic_key=topic_key,
         supersedes=supersedes,
     )
-    return reply | {"nearest": _brief(reply["nearest"])}
+    reply = send(request)
+    return {**as_json(reply), "nearest": _brief(reply.nearest)}
 
 
 def memory_search(
@@ -72,8 +78,8 @@ def memory_search(
     explain: bool = False,
 ) -> Reply:
     """Search the memory by keywords and meaning. `context_files` are the files that you are working on."""
-    reply = call(
-        "search",
+    request = Search(
+        project=served.project,
         query=query,
         limit=limit,
         scope=scope,
@@ -81,47 +87,51 @@ def memory_search(
         since=since,
         until=until,
         tier=tier,
-        context_files=context_files,
+        context_files=tuple(context_files or ()),
         explain=explain,
     )
-    return reply | {"results": _brief(reply["results"])}
+    reply = send(request)
+    return {**as_json(reply), "results": _brief(reply.results)}
 
 
 def memory_context(
     query: str = "", max_tokens: int | None = None, scope: Scope = "all", context_files: list[str] | None = None
 ) -> Reply:
     """The memories that bear on a query, or with none those that matter most, within a token budget."""
-    reply = call("context", query=query, max_tokens=max_tokens, scope=scope, context_files=context_files)
-    return {"text": reply["text"], "tokens": reply["tokens"], "ids": [entry["id"] for entry in reply["entries"]]}
+    files = tuple(context_files or ())
+    reply = send(Recall(project=served.project, query=query, max_tokens=max_tokens, scope=scope, context_files=files))
+    return {"text": reply.text, "tokens": reply.tokens, "ids": [entry.id for entry in reply.entries]}
 
 
 def memory_get(id: str) -> Reply:
     """One entry in full, with its links and history."""
-    return call("show", id=id)
+    return relay(Show(project=served.project, id=id))
 
 
 def memory_related(id: str, limit: int = 5) -> Reply:
     """An entry's links, and the entries nearest to it."""
-    reply = call("related", id=id, limit=limit)
-    return reply | {"nearest": _brief(reply["nearest"])}
+    reply = send(FindRelated(project=served.project, id=id, limit=limit))
+    return {**as_json(reply), "nearest": _brief(reply.nearest)}
 
 
 def memory_timeline(
     id: str | None = None, since: str | None = None, until: str | None = None, limit: int = 20
 ) -> Reply:
     """The project's entries in order of date: the latest, or those around the entry `id`."""
-    return {"entries": _brief(call("timeline", id=id, since=since, until=until, limit=limit)["entries"])}
+    reply = send(ListByDate(project=served.project, id=id, since=since, until=until, limit=limit))
+    return {"entries": _brief(reply.entries)}
 
 
 def memory_stats(scope: Scope = "project") -> Reply:
     """How much memory there is, by layer and tier, and how much of it is used."""
-    return call("stats", scope=scope)
+    return relay(GetStats(project=served.project, scope=scope))
 
 
 def memory_capture_passive(content: str) -> Reply:
     """Save each learning in a text: the items under a heading such as "Key Learnings", and "Lesson:" lines."""
-    reply = call("capture", content=content)
-    return reply | {"entries": [{key: saved[key] for key in ("id", "status", "reason")} for saved in reply["entries"]]}
+    reply = send(Capture(project=served.project, content=content))
+    entries = [{"id": saved.id, "status": saved.status, "reason": saved.reason} for saved in reply.entries]
+    return {**as_json(reply), "entries": entries}
 
 
 def memory_session_start(goal: str = "", max_tokens: int | None = None) -> Reply:
@@ -131,24 +141,22 @@ def memory_session_start(goal: str = "", max_tokens: int | None = None) -> Reply
 
 def memory_session_end(summary: str, session_id: str = "", title: str | None = None) -> Reply:
     """End a session. The summary (what was done, decided and left open) becomes an entry."""
-    return call("session.summary", summary=summary, session=session_id, title=title)
+    return relay(SaveSummary(project=served.project, summary=summary, session=session_id, title=title))
 
 
 def memory_debug(id: str, query: str | None = None) -> Reply:
     """Why an entry is in its layer, what happened to it and, given a query, why it ranks as it does."""
-    return call("debug", id=id, query=query)
+    return relay(Explain(project=served.project, id=id, query=query))
 
 
-def memory_link(
-    source: str, target: str, kind: Literal["supersedes", "related", "supports", "elaborates", "contradicts"]
-) -> Reply:
+def memory_link(source: str, target: str, kind: LinkKind) -> Reply:
     """Say how the entry `source` bears on `target`. One that is superseded leaves search."""
-    return call("link", source=source, target=target, kind=kind)
+    return relay(ChangeLink(project=served.project, source=source, target=target, kind=kind))
 
 
 def memory_request_verify(id: str, reason: str = "") -> Reply:
     """Ask a person to verify an entry. They see it in `echokeep review`."""
-    return call("verdict.request", id=id, reason=reason)
+    return relay(RequestVerdict(project=served.project, id=id, reason=reason))
 
 
 TOOLS = (

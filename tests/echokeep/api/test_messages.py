@@ -41,7 +41,9 @@ def contents(value):
         return type(value), list(map(contents, value))
     if isinstance(value, dict):
         return type(value), {key: contents(item) for key, item in value.items()}
-    return type(value), contents(vars(value)) if is_dataclass(value) or isinstance(value, Message) else value
+    if is_dataclass(value):
+        return type(value), {name: contents(getattr(value, name)) for name in value.__dataclass_fields__}
+    return type(value), contents(vars(value)) if isinstance(value, Message) else value
 
 
 def check_round_trip(hint):
