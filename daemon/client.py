@@ -20,8 +20,7 @@ def send(request: Request[Reply], progress: Progress | None = None) -> Reply:
 
 
 def call(operation: str, arguments: dict[str, Any], progress: Progress | None = None) -> dict[str, Any]:
-    """Arguments that are None are left to the operation's defaults."""
-    arguments = {name: value for name, value in arguments.items() if value is not None}
+    """What `send` does, on JSON: for a request that another process has made."""
     home = Home.from_environment()
     lock = FileLock(home.write_lock)
     deadline = time.monotonic() + _PATIENCE_SECONDS

@@ -1,6 +1,5 @@
-"""The table of operations. A function's keyword parameters are its typed request; it returns its reply."""
+"""The table of operations. Each takes a request of `echokeep.api` and returns its reply."""
 
-import inspect
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple, TypeVar, get_type_hints
@@ -19,35 +18,20 @@ from echokeep.store.projects import GLOBAL
 
 log = structlog.get_logger()
 
-Function = TypeVar("Function", bound=Callable[..., object])
 Asked = TypeVar("Asked", bound=Request[Any])
 Reply = TypeVar("Reply")
 
 
 class Operation(NamedTuple):
-    function: Callable[..., object]
+    function: Callable[[App, Any], object]
     catch_up: bool
-    request: type[Request[Any]] | None = None
+    request: type[Request[Any]]
 
 
 _OPERATIONS: dict[str, Operation] = {}
 
 
-def operation(name: str, *, catch_up: bool = True) -> Callable[[Function], Function]:
-    """Register `function(app, *, ...)`.
-
-    With no daemon running, `catch_up` first indexes the files of the project that the argument `project`
-    lies in, or of every project if the request has no such argument.
-    """
-
-    def register(function: Function) -> Function:
-        _OPERATIONS[name] = Operation(function, catch_up)
-        return function
-
-    return register
-
-
-def answers(*, catch_up: bool = True) -> Callable[[Callable[[App, Asked], Reply]], Callable[[App, Asked], Reply]]:
+def operation(*, catch_up: bool = True) -> Callable[[Callable[[App, Asked], Reply]], Callable[[App, Asked], Reply]]:
     """Register `function(app, request)` for the type of request that it takes.
 
     With no daemon running, `catch_up` first indexes the files of the project that the request's `project`
@@ -71,19 +55,10 @@ def operations() -> dict[str, Operation]:
 
 
 @cache
-def _request_type(name: str) -> type[BaseModel]:
-    function, _, request = operations()[name]
-    if request:
-        declared: dict[str, Any] = {
-            key: (hint, getattr(request, key, ...))
-            for key, hint in get_type_hints(request, include_extras=True).items()
-        }
-        return create_model(name, __config__=ConfigDict(extra="forbid"), **declared)
-    hints = get_type_hints(function, include_extras=True)
+def _validator(name: str) -> type[BaseModel]:
+    request = operations()[name].request
     fields: dict[str, Any] = {
-        key: (hints[key], ... if parameter.default is parameter.empty else parameter.default)
-        for key, parameter in inspect.signature(function).parameters.items()
-        if parameter.kind is parameter.KEYWORD_ONLY
+        key: (hint, getattr(request, key, ...)) for key, hint in get_type_hints(request, include_extras=True).items()
     }
     return create_model(name, __config__=ConfigDict(extra="forbid"), **fields)
 
@@ -94,7 +69,7 @@ def _request(name: str, arguments: object) -> dict[str, Any]:
             "OPERATION_UNKNOWN", f"the daemon has no operation `{name}`", fix="Restart it after an upgrade."
         )
     try:
-        return dict(_request_type(name).model_validate(arguments))
+        return dict(_validator(name).model_validate(arguments))
     except ValidationError as error:
         problems = (f"{'.'.join(map(str, detail['loc']))}: {detail['msg']}" for detail in error.errors())
         raise usage_error("; ".join(problems), fix="Correct the arguments; see --help.") from None
@@ -111,9 +86,7 @@ def dispatch(app: App, name: str, arguments: object, progress: Progress | None =
             wanted = {GLOBAL, project.id if project else GLOBAL} if request.get("project") else None
             # Tying runs the stale check, whose changes a dry run must only report.
             app.catch_up(wanted, tie=not request.get("dry_run"))
-        reply: dict[str, Any] = to_jsonable_python(
-            function(app, typed(**request)) if typed else function(app, **request), fallback=vars
-        )
+        reply: dict[str, Any] = to_jsonable_python(function(app, typed(**request)), fallback=vars)
         return reply
     except EchokeepError:
         raise

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import typer
 
@@ -29,7 +29,6 @@ PANELS = (
 )
 
 Answer = TypeVar("Answer")
-Reply = dict[str, Any]
 ProjectOption = Annotated[
     str | None, typer.Option("--project", metavar="PATH", help="The project; by default the one you are in.")
 ]
@@ -80,12 +79,6 @@ def group(app: typer.Typer, name: str, panel: str, summary: str) -> typer.Typer:
 def where(path: str | None) -> str:
     """A path as the daemon needs it, which has another working directory. None is this folder."""
     return os.path.abspath(os.path.expanduser(path or "."))
-
-
-def call(operation: str, /, **arguments: object) -> Reply:
-    """Call an operation, with a progress bar if it takes long."""
-    with output.progress_bar() as progress:
-        return client.call(operation, arguments, progress)
 
 
 def send(request: Request[Answer]) -> Answer:

@@ -15,15 +15,6 @@ Reply = dict[str, Any]
 served = SimpleNamespace(project=".")
 
 
-def call(operation: str, /, **arguments: object) -> Reply:
-    """Call an operation on the served project. A failure reaches the agent with its fix."""
-    try:
-        return client.call(operation, {"project": served.project, **arguments})
-    except Exception as error:
-        problem = explain(error)
-        raise ToolError(f"{problem} [{problem.code}] {problem.fix}") from error
-
-
 def send(request: Request[Answer]) -> Answer:
     """A failure reaches the agent with its fix."""
     try:

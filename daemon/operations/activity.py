@@ -5,7 +5,7 @@ from typing import get_args
 
 from daemon.app import App
 from daemon.arguments import entry_key, scope_ids
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.activity import GetStats, GetTrail, Stats, Trail, Week
 from echokeep.api.entries import Layer, Scope, State, Tier
 from echokeep.base.errors import EchokeepError
@@ -21,7 +21,7 @@ def _in_week(by_day: dict[str, int], monday: date) -> int:
     return sum(by_day.get((monday + timedelta(days=day)).isoformat(), 0) for day in range(7))
 
 
-@answers()
+@operation()
 def stats(app: App, request: GetStats) -> Stats:
     which, today = Filter(scope_ids(app, request.project, request.scope)), app.today()
     mondays = [today - timedelta(days=today.weekday(), weeks=back) for back in reversed(range(request.weeks))]
@@ -59,7 +59,7 @@ def _subject(app: App, project: str, entry_id: str, scope: Scope) -> str:
         return found[0]
 
 
-@answers()
+@operation()
 def trail(app: App, request: GetTrail) -> Trail:
     if request.id is None:
         project_ids = scope_ids(app, request.project, request.scope or "project")

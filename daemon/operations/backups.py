@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from daemon.app import App
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.backups import BackUp, Export, Exported, Import, Imported, Written
 from echokeep.base.errors import EchokeepError
 from echokeep.memory import projects
@@ -20,7 +20,7 @@ def _new_file(file: str) -> Path:
     return path
 
 
-@answers()
+@operation()
 def back_up(app: App, request: BackUp) -> Written:
     if request.file:
         backups.copy(app.store.path, path := _new_file(request.file))
@@ -29,7 +29,7 @@ def back_up(app: App, request: BackUp) -> Written:
     return Written(path, path.stat().st_size)
 
 
-@answers()
+@operation()
 def export(app: App, request: Export) -> Exported:
     """Everything, or the project around `only`."""
     # Loaded on demand, since building the models of its lines would slow every start.
@@ -41,7 +41,7 @@ def export(app: App, request: Export) -> Exported:
     return Exported(request.file, dict(lines))
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def import_file(app: App, request: Import) -> Imported:
     from echokeep.features.backup import importing
 

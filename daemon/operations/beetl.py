@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from daemon.app import App
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.beetl import (
     Accepted,
     AcceptSession,
@@ -77,7 +77,7 @@ def _warnings(app: App, project: Project, *codes: str) -> list[Finding]:
     ]
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def status(app: App, request: ShowMirror) -> MirrorStatus:
     root = _root(app, request.project)
     if found := projects.find(app, root):
@@ -85,7 +85,7 @@ def status(app: App, request: ShowMirror) -> MirrorStatus:
     return standing(app, root)
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def sync_now(app: App, request: SyncMirror) -> MirrorStatus:
     found = _current(app, request.project)
     with app.store.write() as db:
@@ -100,7 +100,7 @@ def sync_now(app: App, request: SyncMirror) -> MirrorStatus:
     return reply
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def enable(app: App, request: EnableMirror) -> MirrorStatus:
     root = _existing(_root(app, request.project))
     consent.set_flag(app, root, enabled=True)
@@ -108,7 +108,7 @@ def enable(app: App, request: EnableMirror) -> MirrorStatus:
     return sync_now(app, SyncMirror(project=str(root)))
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def init(app: App, request: InitMirror) -> MirrorStatus:
     """With no answer from a person, a flag that is set stays as it is and starts nothing."""
     if request.enabled:
@@ -120,14 +120,14 @@ def init(app: App, request: InitMirror) -> MirrorStatus:
     return status(app, ShowMirror(project=str(root)))
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def purge_now(app: App, request: PurgeMirror) -> Purged:
     root = _root(app, request.project)
     removed = purge(app, root, pause=True)
     return Purged(**vars(standing(app, root)), purged=removed)
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def disable(app: App, request: DisableMirror) -> Purged:
     root = _root(app, request.project)
     if consent.flag(app, root):
@@ -136,20 +136,20 @@ def disable(app: App, request: DisableMirror) -> Purged:
     return Purged(**vars(status(app, ShowMirror(project=str(root)))), purged=removed)
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def repair_now(app: App, request: RepairRegistry) -> Repaired:
     done = repair(app)
     app.catch_up()
     return done
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def report_now(app: App, request: ReportMirrors) -> Report:
     app.catch_up()
     return report(app)
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def accept(app: App, request: AcceptSession) -> Accepted:
     """`preview` only says what would be accepted; pass its `changes` as `shown` once a person has agreed."""
     session, reason = clean(request.session).strip(), clean(request.reason).strip()
@@ -164,7 +164,7 @@ def accept(app: App, request: AcceptSession) -> Accepted:
     return Accepted(session, changes, reason, actor, _warnings(app, found, "GLOBAL_SYNC_FAILED"))
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def blame_now(app: App, request: ShowBlame) -> Blame:
     if request.everywhere:
         app.catch_up()

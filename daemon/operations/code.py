@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from daemon.app import App
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.code import (
     Answered,
     Ask,
@@ -37,7 +37,7 @@ from echokeep.store import views
 from echokeep.store.projects import GLOBAL, Project
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def crawl(app: App, request: Crawl) -> Crawled:
     found = projects.ensure(app, request.project)
     crawled = crawling.crawl(app, found, dry_run=request.dry_run, progress=app.progress)
@@ -80,7 +80,7 @@ def _relative(project: Project, folder: str, given: str) -> str:
     return given.removeprefix("./").removeprefix(f"{project.path}/")
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def find(app: App, request: FindSymbols) -> Symbols:
     found = projects.require(app, request.project)
     with _graph(app, found) as (graph, about):
@@ -89,7 +89,7 @@ def find(app: App, request: FindSymbols) -> Symbols:
     return Symbols(symbols[: request.limit], **vars(about))
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def callers(app: App, request: ListCallers) -> Callers:
     found = projects.require(app, request.project)
     with _graph(app, found) as (graph, about):
@@ -99,7 +99,7 @@ def callers(app: App, request: ListCallers) -> Callers:
     return Callers(meant, certain[: request.limit], unresolved[: request.limit], **vars(about))
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def deps(app: App, request: ListDependencies) -> Dependencies:
     found = projects.require(app, request.project)
     with _graph(app, found) as (graph, about):
@@ -113,7 +113,7 @@ def deps(app: App, request: ListDependencies) -> Dependencies:
     )
 
 
-@answers()
+@operation()
 def impact(app: App, request: ShowImpact) -> Impact:
     found = projects.require(app, request.project)
     target, name = _relative(found, request.project, request.target), None
@@ -139,7 +139,7 @@ def impact(app: App, request: ShowImpact) -> Impact:
     return Impact(path, name, affected[: request.limit], tests[: request.limit], entries, **vars(about))
 
 
-@answers()
+@operation()
 def ask(app: App, request: Ask) -> Answered:
     found = projects.require(app, request.project)
     budget = request.tokens or app.settings.of(CodeSettings).ask_tokens

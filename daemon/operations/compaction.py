@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from daemon.app import App
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.compaction import Compact, Compaction
 from echokeep.memory import projects
 from echokeep.sources.echoes import compaction
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def compact(app: App, request: Compact) -> Compaction:
     """Compact the role files of the checkout around `project`."""
     found = projects.require(app, request.project)

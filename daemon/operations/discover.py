@@ -1,14 +1,14 @@
 """Finding projects on disk."""
 
 from daemon.app import App
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from daemon.operations import projects as registering
 from echokeep.api.projects import AddProjects, Candidate, Discover, Discovered, Skipped
 from echokeep.services.project_discovery import find_projects
 from echokeep.store import projects as project_store
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def discover(app: App, request: Discover) -> Discovered:
     found = find_projects(app, request.folders)
     if request.add:

@@ -1,7 +1,7 @@
 """Elevation."""
 
 from daemon.app import App
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.elevation import Candidates, Elevate, Elevated, ListCandidates
 from echokeep.base.errors import EchokeepError
 from echokeep.memory import projects
@@ -9,7 +9,7 @@ from echokeep.sources.echoes import elevation
 from echokeep.store.projects import GLOBAL
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def candidates(app: App, request: ListCandidates) -> Candidates:
     found = projects.ensure(app, request.project)
     checked = elevation.checked_domain(app, found, request.domain)
@@ -17,7 +17,7 @@ def candidates(app: App, request: ListCandidates) -> Candidates:
     return Candidates(checked, elevation.candidates(app, found), elevation.COMFORTABLE)
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def elevate(app: App, request: Elevate) -> Elevated:
     offer = candidates(app, ListCandidates(project=request.project, domain=request.domain))
     offered = {entry.id: entry for entry in offer.candidates}

@@ -2,7 +2,7 @@
 
 from daemon.app import App
 from daemon.arguments import entry_key, scope_ids
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.entries import Entries
 from echokeep.api.search import ListEntries, Results, Search, Show, Shown
 from echokeep.memory.sweeps import record_access
@@ -12,7 +12,7 @@ from echokeep.store import audit, links, queue, vectors, views
 from echokeep.store.views import Filter
 
 
-@answers()
+@operation()
 def search(app: App, request: Search) -> Results:
     project_ids = scope_ids(app, request.project, request.scope)
     which = Filter(
@@ -54,7 +54,7 @@ def search(app: App, request: Search) -> Results:
     )
 
 
-@answers()
+@operation()
 def list_entries(app: App, request: ListEntries) -> Entries:
     which = Filter(
         scope_ids(app, request.project, request.scope), layer=request.layer, tier=request.tier, role=request.role
@@ -64,7 +64,7 @@ def list_entries(app: App, request: ListEntries) -> Entries:
     return Entries(sorted(entries, key=lambda entry: (entry.path or "", entry.line or 0)))
 
 
-@answers()
+@operation()
 def show(app: App, request: Show) -> Shown:
     key = entry_key(app, request.project, request.id, request.scope)
     if request.record:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from daemon.app import App
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.flame import (
     Assumption,
     Checklist,
@@ -60,13 +60,13 @@ def finish(app: App, project: Project, task: Task) -> int:
     return written
 
 
-@answers()
+@operation()
 def declare(app: App, request: Declare) -> Declared:
     task = locate(app, request.project, request.team, request.task)
     return open_gate(app, request.project, task, declaration.parse(request.assumptions), model_wait=5)
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def record_outcome(app: App, request: RecordOutcome) -> Outcomes:
     if (request.number is None) != (request.outcome is None) or (request.note and request.number is None):
         raise usage_error("an outcome needs an assumption's number and a result", fix="Give both, as in `2 violated`.")
@@ -79,7 +79,7 @@ def record_outcome(app: App, request: RecordOutcome) -> Outcomes:
     return Outcomes(request.team, request.task, declared, completed, written, str(keeping.echo_file(found)))
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def score(app: App, request: ScoreReport) -> Score:
     if not tasks.is_gated(tasks.checked(request.team, "team"), app.settings.of(FlameSettings).teams):
         return scoring.unscored(app, request.team, Path(request.project, request.report))
@@ -95,7 +95,7 @@ def score(app: App, request: ScoreReport) -> Score:
     return scoring.submit(app, projects.ensure(app, request.project), submission)
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def stats(app: App, request: ShowStats) -> Stats:
     which = flame.Selection(projects.require(app, request.project).id, request.team, request.since)
     with app.store.read() as db:
@@ -109,6 +109,6 @@ def stats(app: App, request: ShowStats) -> Stats:
     return Stats(teams, [PeriodFigures(**vars(figures), period=period) for period, figures in periods.items()])
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def checklist(app: App, request: ShowChecklist) -> Checklist:
     return Checklist(request.role, protocol.checklist(request.role, app.settings.of(FlameSettings)))

@@ -3,7 +3,7 @@
 import structlog
 
 from daemon.app import App
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from daemon.operations.flame import checkout_around, finish, locate, open_gate
 from echokeep.api.hooks import MayComplete, MayCompleteEmpty, MayWrite, Ruling
 from echokeep.base.checkouts import main_checkout
@@ -34,7 +34,7 @@ def _hooks_are_on(app: App, folder: str) -> bool:
         return not was_removed(db, root)
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def before_write(app: App, request: MayWrite) -> Ruling:
     settings, project, team = app.settings.of(FlameSettings), request.project, request.team
     if not (settings.assumption_gate and is_gated(team, settings.teams) and _hooks_are_on(app, project)):
@@ -63,7 +63,7 @@ def _objection(app: App, found: Project, submission: scoring.Submission, task: T
     return None if result.ok else f"{advice}\n\n{result.text}"
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def before_completion(app: App, request: MayComplete) -> Ruling:
     settings, project, team = app.settings.of(FlameSettings), request.project, request.team
     if not (is_gated(team, settings.teams) and _hooks_are_on(app, project)):
@@ -87,7 +87,7 @@ def before_completion(app: App, request: MayComplete) -> Ruling:
     return _ruling()
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def before_empty_completion(app: App, request: MayCompleteEmpty) -> Ruling:
     if app.settings.of(FlameSettings).completion_gate and _hooks_are_on(app, request.project):
         return _ruling(

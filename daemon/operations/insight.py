@@ -2,7 +2,7 @@
 
 from daemon.app import App
 from daemon.arguments import entry_key, scope_ids
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.entries import Entries
 from echokeep.api.insight import Explain, Explanation, FindRelated, ListByDate, Related
 from echokeep.memory.sweeps import judge
@@ -15,7 +15,7 @@ from echokeep.store.views import Filter
 _RANKS_EXAMINED = 200
 
 
-@answers()
+@operation()
 def related(app: App, request: FindRelated) -> Related:
     key, project_ids = entry_key(app, request.project, request.id), scope_ids(app, request.project, "all")
     with app.store.read() as db:
@@ -25,7 +25,7 @@ def related(app: App, request: FindRelated) -> Related:
         return Related(key.id, links.of(db, key.pk, project_ids), nearest)
 
 
-@answers()
+@operation()
 def timeline(app: App, request: ListByDate) -> Entries:
     anchor = entry_key(app, request.project, request.id, request.scope).pk if request.id else None
     which = Filter(scope_ids(app, request.project, request.scope), since=request.since, until=request.until)
@@ -33,7 +33,7 @@ def timeline(app: App, request: ListByDate) -> Entries:
         return Entries(list(views.load(db, views.around(db, which, anchor, request.limit)).values()))
 
 
-@answers()
+@operation()
 def debug(app: App, request: Explain) -> Explanation:
     key, which = entry_key(app, request.project, request.id), Filter(scope_ids(app, request.project, "all"))
     with app.store.read() as db:

@@ -1,7 +1,7 @@
 """Listing and running jobs, and ageing on request."""
 
 from daemon.app import App
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from daemon.scheduler import due_at
 from echokeep.api.jobs import Collect, Collected, JobInfo, Jobs, ListJobs, RunJob
 from echokeep.base.errors import usage_error
@@ -12,7 +12,7 @@ from echokeep.store import views
 from jobs.registry import jobs
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def list_jobs(app: App, request: ListJobs) -> Jobs:
     with app.store.read() as db:
         runs = job_store.last_runs(db)
@@ -33,7 +33,7 @@ def list_jobs(app: App, request: ListJobs) -> Jobs:
     return Jobs(listed)
 
 
-@answers()
+@operation()
 def run_job(app: App, request: RunJob) -> dict[str, object]:
     job = {known.replace("_", "-"): job for known, job in jobs().items()}.get(request.name.lower().replace("_", "-"))
     if not job:
@@ -41,7 +41,7 @@ def run_job(app: App, request: RunJob) -> dict[str, object]:
     return {"job": job.name, "dry_run": request.dry_run} | app.runner.run(job, dry_run=request.dry_run)
 
 
-@answers()
+@operation()
 def collect(app: App, request: Collect) -> Collected:
     """Decay, then graduation, of everything or of the project around `only`."""
     project_id = projects.require(app, request.only).id if request.only else None

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from daemon.app import App
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.levelsets import (
     Anchored,
     AnchorReport,
@@ -39,7 +39,7 @@ def speaker(project: Project, name: str | None) -> str:
     return name or user_name(project.path) or "unknown"
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def new(app: App, request: StartReport) -> NewReport:
     found = projects.ensure(app, request.project)
     _read_files(app, found)
@@ -49,7 +49,7 @@ def new(app: App, request: StartReport) -> NewReport:
     return NewReport(str(path))
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def check(app: App, request: CheckReport) -> ReportCheck:
     path = Path(request.file)
     checkout = enclosing_root(path.parent.resolve()) or Path(request.project).resolve()
@@ -70,7 +70,7 @@ def check(app: App, request: CheckReport) -> ReportCheck:
     )
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def synthesize(app: App, request: Synthesize) -> Synthesized:
     found = projects.ensure(app, request.project)
     _read_files(app, found)
@@ -92,7 +92,7 @@ def synthesize(app: App, request: Synthesize) -> Synthesized:
     )
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def anchor(app: App, request: AnchorReport) -> Anchored:
     found = projects.ensure(app, request.project)
     path, written = authoring.anchor(
@@ -102,7 +102,7 @@ def anchor(app: App, request: AnchorReport) -> Anchored:
     return Anchored(str(path), written)
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def switch(app: App, request: SwitchSynthesis) -> Switched:
     found = (projects.ensure if request.enabled else projects.require)(app, request.project)
     with app.store.write() as db:

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from daemon.app import App
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.projects import Merged, MergeProjects
 from echokeep.base.errors import EchokeepError, usage_error
 from echokeep.memory import projects
 from echokeep.services import merging
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def merge(app: App, request: MergeProjects) -> Merged:
     """Even a preview registers the target, since the figures need its entries."""
     old = merging.find_source(app, request.source)

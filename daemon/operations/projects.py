@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from daemon.app import App
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.projects import AddProjects, ListProjects, ProjectInfo, Projects, RemoveProject, SetHooks
 from echokeep.memory import projects
 from echokeep.store import projects as project_store
 from echokeep.store import views
 
 
-@answers()
+@operation()
 def list_projects(app: App, request: ListProjects) -> Projects:
     with app.store.read() as db:
         registered, counts = project_store.registered(db), views.active_counts(db)
@@ -23,7 +23,7 @@ def _only(app: App, paths: set[Path]) -> Projects:
     return Projects([project for project in list_projects(app, ListProjects()).projects if project.path in paths])
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def add(app: App, request: AddProjects) -> Projects:
     with app.store.write():
         added = [projects.add(app, path) for path in request.paths]
@@ -31,7 +31,7 @@ def add(app: App, request: AddProjects) -> Projects:
     return _only(app, {project.path for project in added})
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def remove(app: App, request: RemoveProject) -> Projects:
     found = projects.require(app, request.project)
     removed = _only(app, {found.path})
@@ -39,7 +39,7 @@ def remove(app: App, request: RemoveProject) -> Projects:
     return removed
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def set_hooks(app: App, request: SetHooks) -> Projects:
     found = projects.require(app, request.project)
     with app.store.write() as db:

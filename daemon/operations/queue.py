@@ -1,20 +1,20 @@
 """Looking into the observation queue."""
 
 from daemon.app import App
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.queue import ListQueue, Queue, Retried, Retry
 from echokeep.base.errors import usage_error
 from echokeep.store import queue
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def list_queue(app: App, request: ListQueue) -> Queue:
     with app.store.read() as db:
         rows = queue.observations(db, "pending", "claimed", "dead", "confirmed" if request.confirmed else "dead")
         return Queue(rows, queue.counts(db))
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def retry(app: App, request: Retry) -> Retried:
     """Try dead letters again: those named, or all."""
     with app.store.read() as db:

@@ -8,7 +8,7 @@ import structlog
 
 from daemon.app import App
 from daemon.arguments import scope_ids
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from daemon.notices import NoticeSource, Occasion
 from echokeep.api.hooks import FileEdited, Injection, PromptSubmitted, SessionEnded, SessionStarted
 from echokeep.api.search import Recall, Recalled
@@ -34,7 +34,7 @@ _TOKENS_PER_ENTRY = 15
 _NOTHING = Injection(text="")
 
 
-@answers()
+@operation()
 def context(app: App, request: Recall) -> Recalled:
     tokens = request.max_tokens or app.settings.recall.session_tokens
     which = Filter(scope_ids(app, request.project, request.scope))
@@ -85,7 +85,7 @@ def _capture(app: App, project: Project, session: str, kind: sessions.ItemKind, 
     app.store.write_soon(note)
 
 
-@answers()
+@operation()
 def session_start(app: App, request: SessionStarted) -> Injection:
     found = _hooked(app, request.project)
     if not found:
@@ -100,7 +100,7 @@ def session_start(app: App, request: SessionStarted) -> Injection:
     return Injection(text=recall(app, query, tokens=tokens, session=request.session, notices=notices).text)
 
 
-@answers()
+@operation()
 def user_prompt(app: App, request: PromptSubmitted) -> Injection:
     found = _hooked(app, request.project)
     if not found or not request.prompt.strip():
@@ -120,7 +120,7 @@ def user_prompt(app: App, request: PromptSubmitted) -> Injection:
     return Injection(text=recalled.text)
 
 
-@answers()
+@operation()
 def edited(app: App, request: FileEdited) -> Injection:
     found, path = _hooked(app, request.project), Path(os.path.realpath(request.file))
     if found and path.is_relative_to(checkout := found.checkout_of(path)):
@@ -132,7 +132,7 @@ def edited(app: App, request: FileEdited) -> Injection:
     return _NOTHING
 
 
-@answers()
+@operation()
 def session_end(app: App, request: SessionEnded) -> Injection:
     """A session that is resumed later may be shown everything again."""
     app.store.write_soon(lambda db: sessions.clear(db, request.session, "entry", "notice"))

@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from daemon.app import App
 from daemon.arguments import entry_key, scope_ids
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.entries import Entries, Scope
 from echokeep.api.rune import Access, CountEchoes, Counts, GroupEchoes, Grouped, ReindexEchoes, Reindexed
 from echokeep.base.errors import EchokeepError, usage_error
@@ -28,7 +28,7 @@ def _known(app: App, project: str, ids: list[str], scope: Scope) -> list[Key]:
     return list(dict.fromkeys(keys))
 
 
-@answers()
+@operation()
 def access(app: App, request: Access) -> Entries:
     pks = [key.pk for key in _known(app, request.project, request.ids, request.scope)]
     with app.store.read() as db:
@@ -37,7 +37,7 @@ def access(app: App, request: Access) -> Entries:
     return Entries(list(active.values()))
 
 
-@answers()
+@operation()
 def counts(app: App, request: CountEchoes) -> Counts:
     which = Filter(scope_ids(app, request.project, request.scope))
     with app.store.read() as db:
@@ -48,7 +48,7 @@ def counts(app: App, request: CountEchoes) -> Counts:
         )
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def reindex(app: App, request: ReindexEchoes) -> Reindexed:
     started = time.monotonic()
     app.catch_up(scope_ids(app, request.project, request.scope))
@@ -57,7 +57,7 @@ def reindex(app: App, request: ReindexEchoes) -> Reindexed:
     return Reindexed(found.total_entries, elapsed, list(found.by_role))
 
 
-@answers()
+@operation()
 def group(app: App, request: GroupEchoes) -> Grouped:
     """A group is a chain of `related` links that carry its name."""
     keys, project_ids = _known(app, request.project, request.ids, "all"), scope_ids(app, request.project, "all")

@@ -2,23 +2,23 @@
 
 from daemon.app import App
 from daemon.arguments import entry_key
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.saving import Capture, Captured, Save, Saved, SaveSummary
 from echokeep.services import saving
 from echokeep.services.capture import save_learnings, save_summary
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def save(app: App, request: Save) -> Saved:
     older = entry_key(app, request.project, request.supersedes, "project") if request.supersedes else None
     return saving.save(app, request, supersedes=older)
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def capture(app: App, request: Capture) -> Captured:
     return save_learnings(app, request.project, request.content)
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def session_summary(app: App, request: SaveSummary) -> Saved:
     return save_summary(app, request.project, request.summary, session=request.session, title=request.title)

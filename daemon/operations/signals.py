@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from daemon.app import App
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from daemon.operations.levelsets import speaker
 from echokeep.api.signals import AcknowledgeSignal, ListSignals, SendSignal, SignalFields, Signals
 from echokeep.features.levelsets import layout, signals
@@ -37,7 +37,7 @@ def _indexed(app: App, project: Project, path: Path) -> Signals:
     return _reply(list(filter(None, [signals.read_signal(app, project, path)])))
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def send(app: App, request: SendSignal) -> Signals:
     found = projects.ensure(app, request.project)
     sender = speaker(found, request.sender)
@@ -54,7 +54,7 @@ def send(app: App, request: SendSignal) -> Signals:
     return _indexed(app, found, path)
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def list_signals(app: App, request: ListSignals) -> Signals:
     found = projects.require(app, request.project)
     with app.store.read() as db:
@@ -63,7 +63,7 @@ def list_signals(app: App, request: ListSignals) -> Signals:
     return _reply([signal for signal in wanted if not request.to or signals.is_addressed(signal.to, names)])
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def acknowledge(app: App, request: AcknowledgeSignal) -> Signals:
     found = projects.ensure(app, request.project)
     signal = signals.find(app, found, request.id)

@@ -2,7 +2,7 @@
 
 from daemon.app import App
 from daemon.arguments import entry_key
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.code import ConfirmStale, ListStale, Stale
 from echokeep.api.entries import Entry
 from echokeep.features.codegraph import repository, staleness
@@ -12,7 +12,7 @@ from echokeep.model.propose import clean
 from echokeep.store import views
 
 
-@answers()
+@operation()
 def list_stale(app: App, request: ListStale) -> Stale:
     found = projects.require(app, request.project)
     if projects.is_available(found):
@@ -23,7 +23,7 @@ def list_stale(app: App, request: ListStale) -> Stale:
     return Stale(entries, [] if in_git else ["This project is not in a git repository, so nothing is checked."])
 
 
-@answers()
+@operation()
 def confirm(app: App, request: ConfirmStale) -> Entry:
     key = entry_key(app, request.project, request.id, "project")
     staleness.confirm(app, projects.require(app, request.project), key.pk, actor=clean(request.actor))

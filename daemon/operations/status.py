@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 
 from daemon.app import App
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from daemon.embedding import embed_waiting
 from daemon.operations.jobs import list_jobs
 from daemon.operations.projects import list_projects
@@ -19,7 +19,7 @@ from echokeep.store import findings, queue, vectors
 from jobs.registry import jobs
 
 
-@answers()
+@operation()
 def status(app: App, request: GetStatus) -> Status:
     problems, embeddings = app.problems(), app.settings.embeddings
     with app.store.read() as db:
@@ -46,7 +46,7 @@ def status(app: App, request: GetStatus) -> Status:
     )
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def run_once(app: App, request: RunOnce) -> Status:
     for path in request.paths:
         projects.add(app, path)
@@ -61,7 +61,7 @@ def run_once(app: App, request: RunOnce) -> Status:
     return status(app, GetStatus())
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def doctor(app: App, request: Examine) -> Findings:
     # A daemon whose worker is stuck or failing cannot catch up, and must still be able to say so.
     problems = app.problems()

@@ -1,7 +1,7 @@
 """Sharing through a team's server."""
 
 from daemon.app import App
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.team import (
     Access,
     Disabled,
@@ -55,13 +55,13 @@ def _chosen(app: App, project: str | None) -> list[int] | None:
     return [sharing.require_share(app, projects.require(app, project)).project_id] if project else None
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def initialise(app: App, request: InitialiseTeam) -> Initialised:
     installed = sharing.initialise(app, request.url.strip())
     return Initialised(_server(app), installed)
 
 
-@answers()
+@operation()
 def status(app: App, request: GetTeamStatus) -> TeamStatus:
     """As of the last exchange; this does not wait for the server."""
     return TeamStatus(
@@ -83,17 +83,17 @@ def _sync(app: App, only: list[int] | None, *, repair: bool = False) -> Synced:
     return Synced(pushed, pulled, requeued, _shared(app, only))
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def sync(app: App, request: SyncTeam) -> Synced:
     return _sync(app, _chosen(app, request.project))
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def repair(app: App, request: RepairTeam) -> Synced:
     return _sync(app, _chosen(app, request.project), repair=True)
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def enable(app: App, request: EnableSharing) -> Synced:
     address.require(app.home)
     given = None if request.name is None else names.checked(request.name)
@@ -105,7 +105,7 @@ def enable(app: App, request: EnableSharing) -> Synced:
     return _sync(app, [found.id])
 
 
-@answers()
+@operation()
 def disable(app: App, request: DisableSharing) -> Disabled:
     found = projects.require(app, request.project)
     share = sharing.disable(app, found)
@@ -119,11 +119,11 @@ def _set_member(app: App, project: str, name: str | None, role: str, *, member: 
     return Access(chosen, sharing.set_member(app, chosen, role, member=member))
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def grant(app: App, request: Grant) -> Access:
     return _set_member(app, request.project, request.name, request.role, member=True)
 
 
-@answers(catch_up=False)
+@operation(catch_up=False)
 def revoke(app: App, request: Revoke) -> Access:
     return _set_member(app, request.project, request.name, request.role, member=False)

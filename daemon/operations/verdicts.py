@@ -2,7 +2,7 @@
 
 from daemon.app import App
 from daemon.arguments import entry_key, scope_ids
-from daemon.dispatch import answers
+from daemon.dispatch import operation
 from echokeep.api.entries import VerdictKind
 from echokeep.api.verdicts import (
     ChangeLink,
@@ -37,25 +37,25 @@ def _judge(app: App, project: str, entry_id: str, kind: VerdictKind | None, reas
         return Judged(**vars(views.load(db, [key.pk])[key.pk]), same_text=[other.id for other in same])
 
 
-@answers()
+@operation()
 def give(app: App, request: GiveVerdict) -> Judged:
     if request.kind == "rejected" and not (request.reason or "").strip():
         raise usage_error("a rejection needs a reason", fix="Pass --reason TEXT.")
     return _judge(app, request.project, request.id, request.kind, request.reason, request.confirmed_by)
 
 
-@answers()
+@operation()
 def undo(app: App, request: UndoVerdict) -> Judged:
     return _judge(app, request.project, request.id, None, None, request.confirmed_by)
 
 
-@answers()
+@operation()
 def forget(app: App, request: Forget) -> Forgotten:
     key = entry_key(app, request.project, request.id)
     return rules.forget(app, key, person=rules.person_at(request.project), confirmed_by=request.confirmed_by)
 
 
-@answers()
+@operation()
 def ask_for_verdict(app: App, request: RequestVerdict) -> Requested:
     key = entry_key(app, request.project, request.id)
     with app.store.write() as db:
@@ -63,7 +63,7 @@ def ask_for_verdict(app: App, request: RequestVerdict) -> Requested:
     return Requested(key.id, requested=True)
 
 
-@answers()
+@operation()
 def dismiss(app: App, request: DismissRequest) -> Requested:
     key = entry_key(app, request.project, request.id)
     with app.store.write() as db:
@@ -71,7 +71,7 @@ def dismiss(app: App, request: DismissRequest) -> Requested:
     return Requested(key.id, requested=False)
 
 
-@answers()
+@operation()
 def link(app: App, request: ChangeLink) -> Linked:
     keys = entry_key(app, request.project, request.source), entry_key(app, request.project, request.target)
     actor = rules.person_at(request.project) if request.by_person else "agent"
@@ -80,7 +80,7 @@ def link(app: App, request: ChangeLink) -> Linked:
     )
 
 
-@answers()
+@operation()
 def conflicts(app: App, request: ListConflicts) -> Conflicts:
     project_ids = scope_ids(app, request.project, "all")
     with app.store.read() as db:
@@ -89,7 +89,7 @@ def conflicts(app: App, request: ListConflicts) -> Conflicts:
         return Conflicts([Pair(entries[a], entries[b]) for a, b in pairs], lost_versions(db, project_ids))
 
 
-@answers()
+@operation()
 def requests(app: App, request: ListRequests) -> OpenRequests:
     project_ids = scope_ids(app, request.project, "all")
     with app.store.read() as db:

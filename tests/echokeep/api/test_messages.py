@@ -12,7 +12,7 @@ from daemon.dispatch import operations
 from echokeep.api.messages import Message, as_json, from_json
 
 PLAIN = {str: "text", int: 3, float: 0.5, bool: True, NoneType: None, Path: Path("/a"), object: [1], Any: [1]}
-REPLIES = {name: found.request.reply_type for name, found in operations().items() if found.request}
+REPLIES = {name: found.request.reply_type for name, found in operations().items()}
 
 
 def example(hint, choice, within=()):
