@@ -23,8 +23,8 @@ from unittest.mock import patch
 from bench.harness import Bench, wait_until
 from daemon.cli.main import run_cli
 from daemon.dispatch import operations
-from echokeep.base.discovery import collect
 from echokeep.base.errors import EchokeepError
+from echokeep.services.settings import defaults
 from echokeep.store import backups, health
 from echokeep.store.migrate import revisions
 from jobs.registry import checks, handlers, jobs
@@ -44,9 +44,8 @@ def _load_everything() -> None:
     for module in ("daemon.cli.commands.work", "concurrent.futures.thread", backend):
         importlib.import_module(module)
     codecs.lookup("utf-8-sig")
-    for load in (operations, jobs, handlers, checks, revisions):
+    for load in (operations, jobs, handlers, checks, revisions, defaults, plan.other_targets):
         load()
-    plan._SOURCES[:] = collect("watchers.sources", "SOURCES")
 
 
 def _daemon(env: dict[str, str], log: Path, shift: Any, user: int | None, projects: list[str]) -> None:

@@ -14,6 +14,8 @@ from echokeep.base.home import Home
 from echokeep.base.locks import FileLock
 from echokeep.features.backup import restoring
 from echokeep.memory.context import system_clock
+from echokeep.services.extensions import installed
+from echokeep.services.settings import load_settings
 from echokeep.store import projects, views
 
 log = structlog.get_logger()
@@ -42,7 +44,7 @@ def _without_daemon(home: Home, refusal: str) -> Iterator[None]:
 
 
 def _replace(home: Home, backup: Path | None) -> Restored:
-    done = restoring.restore(home, backup, now=system_clock())
+    done = restoring.restore(home, backup, load_settings(home.config), installed(), now=system_clock())
     paths = {"backup": done.backup and str(done.backup), "replaced": done.replaced and str(done.replaced)}
     with open_app(home, to_stderr=False) as app:
         log.warning("store.restored", **paths)

@@ -1,13 +1,17 @@
 import ast
 import re
 import shlex
+from functools import partial
 
 import pytest
 import typer.main
 
 from daemon.cli.main import build
 from echokeep.base.discovery import collect
+from echokeep.memory.extensions import Extension
 from echokeep.services.settings import defaults
+from jobs.registry import Handler, handlers
+from jobs.source_file import prepare
 from scripts.reference import pages
 from tests.support.sandbox import REPOSITORY
 
@@ -84,3 +88,13 @@ def test_commands_in_the_docs_exist_with_their_flags():
             *(flag for parameter in command.params for flag in (*parameter.opts, *parameter.secondary_opts)),
         }
         assert {word.partition("=")[0] for word in words if word.startswith("--")} <= flags, line
+
+
+def test_the_source_in_the_architecture_page_works(app, call, project, monkeypatch):
+    [code] = re.findall(r"```python\n(.*?)```", (REPOSITORY / "docs/architecture.md").read_text(), re.DOTALL)
+    exec(code, module := {})
+    [source] = module["EXTENSION"].sources
+    app.extensions = Extension.joined([app.extensions, module["EXTENSION"]])
+    monkeypatch.setitem(handlers(), source.kind, Handler(source.kind, partial(prepare, source)))
+    (project / "NOTES.txt").write_text("The walrus deploys on Fridays.")
+    assert [found["kind"] for found in call("context", project=project, query="walrus")["entries"]] == ["notes"]

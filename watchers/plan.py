@@ -1,32 +1,21 @@
-"""A source says which files matter: patterns under a root, and the kind of observation they become."""
+"""Which files matter: those of each source, and those in `watchers/targets`, which hold no entries."""
 
-from collections.abc import Callable, Iterable
-from pathlib import Path
-from typing import NamedTuple
+from functools import cache
 
 from echokeep.base.discovery import collect
 from echokeep.memory.context import Context
 from echokeep.memory.projects import is_available
-from echokeep.store.projects import GLOBAL, Project
+from echokeep.memory.source import Target, Watch
+from echokeep.store.projects import Project
 
 
-class Target(NamedTuple):
-    """Patterns match in any letter case. `*` matches dot files too; `**` is any depth of folders."""
-
-    kind: str
-    root: Path
-    patterns: tuple[str, ...]
-    project_id: int = GLOBAL
-
-
-# Called for each project, and with None for what belongs to the user.
-Source = Callable[[Context, Project | None], Iterable[Target]]
-_SOURCES: list[Source] = []
+@cache
+def other_targets() -> list[Watch]:
+    return collect("watchers.targets", "TARGETS")
 
 
 def targets(ctx: Context, project: Project | None) -> list[Target]:
-    if not _SOURCES:
-        _SOURCES[:] = collect("watchers.targets", "SOURCES")
     if project and not is_available(project):
         return []
-    return [target for source in _SOURCES for target in source(ctx, project)]
+    watches = (*(source.watch for source in ctx.extensions.sources), *other_targets())
+    return [target for watch in watches for target in watch(ctx, project)]

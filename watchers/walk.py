@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
+from echokeep.memory.source import Target
 from echokeep.store.queue import Hint
-from watchers.plan import Target
 
 
 class Step(NamedTuple):

@@ -10,11 +10,12 @@ import structlog
 
 from echokeep.base.findings import Finding
 from echokeep.memory.context import Context
+from echokeep.memory.source import Target
 from echokeep.store import findings, queue
 from echokeep.store.projects import Project
 from echokeep.store.queue import Hint
 from watchers.backend import Backend, Listener, open_backend
-from watchers.plan import Target, targets
+from watchers.plan import targets
 from watchers.rescan import enqueue_changes, scopes
 from watchers.walk import Step, is_storable, kinds_of, steps_into, walk
 

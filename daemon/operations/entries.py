@@ -7,6 +7,7 @@ from echokeep.api.entries import Entries
 from echokeep.api.search import ListEntries, Results, Search, Show, Shown
 from echokeep.memory.sweeps import record_access
 from echokeep.search import search as searching
+from echokeep.search.query import Query
 from echokeep.search.results import results_of
 from echokeep.store import audit, links, queue, vectors, views
 from echokeep.store.views import Filter
@@ -24,7 +25,7 @@ def search(app: App, request: Search) -> Results:
         since=request.since,
         until=request.until,
     )
-    query = searching.Query(
+    query = Query(
         request.query, which, request.limit, request.offset, request.archived, context_files=request.context_files
     )
     with app.store.read() as db:

@@ -6,9 +6,10 @@ from daemon.dispatch import operation
 from echokeep.api.entries import Entries
 from echokeep.api.insight import Explain, Explanation, FindRelated, ListByDate, Related
 from echokeep.memory.sweeps import judge
+from echokeep.search.query import Query
 from echokeep.search.ranking import Floor
 from echokeep.search.results import nearest_to
-from echokeep.search.search import Query, search
+from echokeep.search.search import search
 from echokeep.store import ageing, audit, links, views
 from echokeep.store.views import Filter
 

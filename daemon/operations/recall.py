@@ -16,8 +16,8 @@ from echokeep.base.discovery import collect
 from echokeep.base.errors import explain
 from echokeep.memory import projects
 from echokeep.model.propose import clean
+from echokeep.search.query import Query
 from echokeep.search.recall import prompt_query, recall, trimmed
-from echokeep.search.search import Query
 from echokeep.store import queue, sessions
 from echokeep.store.db import Db
 from echokeep.store.projects import GLOBAL, Project

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from echokeep.features.backup.purge import purge_backups
 from echokeep.memory.context import Context
 from echokeep.model.redaction import redact
 from echokeep.store import meta, texts
@@ -37,7 +36,7 @@ def scrub_if_pending(ctx: Context) -> bool:
         if not meta.get(db, _PENDING):
             return True
         texts.optimize(db)
-    if not (purge_backups(ctx.store) & ctx.store.empty_wal()):
+    if not all([*(purge(ctx) for purge in ctx.extensions.on_erase), ctx.store.empty_wal()]):
         return False
     with ctx.store.write() as db:
         meta.put(db, _PENDING, None)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from echokeep.store.db import Db
 from echokeep.store.projects import Project
@@ -18,6 +18,13 @@ if TYPE_CHECKING:
     from echokeep.memory.context import Context
     from echokeep.memory.ingest import Ingested
     from echokeep.memory.source import Source
+
+
+class Merging(NamedTuple):
+    source_id: int
+    source_path: Path
+    target: Project
+    apply: bool  # False in a dry run, which must write nothing
 
 
 @dataclass(frozen=True)
@@ -32,8 +39,8 @@ class Extension:
     on_erase: Sequence[Callable[["Context"], bool]] = ()
     # Given the files that hold a text which is being forgotten: other files that hold it too.
     other_copies: Sequence[Callable[[list[str], Text], list[str]]] = ()
-    # The project with this id and path is about to be merged into another, or (True) it is only a dry run.
-    before_merge: Sequence[Callable[["Context", Db, int, Path, Project, bool], None]] = ()
+    # One project is about to be merged into another. Raising refuses the merge.
+    before_merge: Sequence[Callable[["Context", Db, Merging], None]] = ()
     # Those of these entries that are about one of these files, which a search then favours.
     about_files: Sequence[Callable[[Db, list[int], list[str]], set[int]]] = ()
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import structlog
 
-from echokeep.features.team.privacy import withdraw_private
-from echokeep.memory import erasure
+from echokeep.memory import erasure, writing
 from echokeep.memory.context import Context
 from echokeep.memory.states import recompute_state
 from echokeep.model.entries import Place, Proposal, Rank
 from echokeep.model.identity import Known, Matching
-from echokeep.store import audit, entries, files, links, merging, placements, queue, texts, verdicts
+from echokeep.store import links, merging, placements, texts, verdicts
 from echokeep.store.db import Db
 
 log = structlog.get_logger()
@@ -19,10 +18,15 @@ log = structlog.get_logger()
 
 @dataclass(frozen=True)
 class Ingested:
-    added: int
-    edited: int
-    removed: int
-    unsettled: bool  # entries are absent, and a settled read has to confirm it
+    """What one read of a place changed. Entries are given by their keys."""
+
+    place: Place
+    added: Sequence[int] = ()
+    edited: Sequence[int] = ()
+    removed: Sequence[int] = ()
+    unsettled: bool = False  # entries are absent, and a settled read has to confirm it
+    private: Sequence[str] = ()  # the text of the place's private blocks
+    exposed: Sequence[int] = ()  # edited entries whose old text held some of that
 
 
 def ingest(
@@ -52,8 +56,9 @@ def ingest(
     edits = [(known, proposal) for proposal, known in matching.pairs if _is_edit(known, proposal, place.rank)]
     edited = [known.pk for known, _ in edits]
     exposed = erasure.exposed(texts.load(db, edited), private) if private else []
-    _edit(ctx, db, place, edits)
-    added = _add(ctx, db, place, list(matching.unmatched.values()))
+    writing.edit(ctx, db, place, [(known.pk, proposal) for known, proposal in edits])
+    new = list(matching.unmatched.values())
+    added = list(zip(writing.add(ctx, db, place, new), new, strict=True))
     moved = [
         (known.pk, proposal)
         for proposal, known in matching.pairs
@@ -69,27 +74,28 @@ def ingest(
 
     attached = [known.pk for _, known in matching.pairs if known.line is None]
     merging.release(db, attached)
+    writing.follow_places(ctx, db, [*attached, *gone])
     judged = verdicts.judged_hashes(db, place.project_id) if added else set()
     touched = {*edited, *attached, *gone}
     touched.update(pk for pk, proposal in added if place.rank == Rank.ARCHIVE or proposal.hash in judged)
     if added or edited:
-        # An entry can be tied only to code that still exists.
-        db.after_commit(lambda: ctx.run_soon("stale"))
         declaring = [*edited, *(pk for pk, proposal in added if proposal.draft.tags)]
         touched |= links.rewrite_written(db, place.project_id, declaring, at=ctx.timestamp())
     recompute_state(ctx, db, touched)
 
+    done = Ingested(place, [pk for pk, _ in added], edited, gone, len(lost) > len(gone), private, exposed)
     if private:
         _erase_private(ctx, db, place, private, exposed)
+    for follow in ctx.extensions.after_ingest:
+        follow(ctx, db, done)
     log.debug("entries.matched", path=place.path, kept=len(matching.pairs), attached=len(attached), new=len(added))
-    return Ingested(len(added), len(edits), len(gone), unsettled=len(lost) > len(gone))
+    return done
 
 
 def _erase_private(ctx: Context, db: Db, place: Place, private: Sequence[str], edited: list[int]) -> None:
     """`edited` held private text until just now; entries that went into a block whole hold it still."""
     hidden = erasure.exposed(texts.load(db, placements.missing_from(db, place.project_id, place.path)), private)
     texts.blank(db, hidden)
-    withdraw_private(ctx, db, place, private, edited)
     if hidden or edited:
         erasure.scrub_after_commit(ctx, db)
 
@@ -106,30 +112,8 @@ def _is_edit(known: Known, proposal: Proposal, rank: Rank) -> bool:
     return proposal.digest != known.placed_digest and (rank < Rank.ARCHIVE or known.best_rank == Rank.ARCHIVE)
 
 
-def _edit(ctx: Context, db: Db, place: Place, edits: list[tuple[Known, Proposal]]) -> None:
-    tiers = entries.tiers(db, [known.pk for known, _ in edits])
-    entries.rewrite(db, [(known.pk, proposal) for known, proposal in edits])
-    changes = []
-    for known, proposal in edits:
-        if (known.hash, known.identity) != (proposal.hash, proposal.identity):
-            changes.append(audit.Change(place.project_id, known.id, "edited", known.hash[:12], proposal.hash[:12]))
-        if tiers[known.pk] != proposal.draft.tier:
-            changes.append(audit.Change(place.project_id, known.id, "tier", tiers[known.pk], proposal.draft.tier))
-    audit.record(db, changes, at=ctx.timestamp())
-
-
-def _add(ctx: Context, db: Db, place: Place, proposals: list[Proposal]) -> list[tuple[int, Proposal]]:
-    if not proposals:
-        return []
-    ids = entries.insert(db, place, proposals, today=ctx.today().isoformat())
-    changes = (audit.Change(place.project_id, entry_id, "created", None, "active") for entry_id in ids.values())
-    audit.record(db, changes, at=ctx.timestamp())
-    return list(zip(ids, proposals, strict=True))
-
-
 def _let_go(ctx: Context, db: Db, place: Place, place_id: int, gone: list[int]) -> None:
     placements.drop(db, place_id, place.path, gone)
     placements.drop_if_empty(db, place_id)
     # The text that just went may have been this checkout's edit of an entry that another still holds.
-    for path in placements.take_outdated(db, gone):
-        queue.enqueue(ctx.store, files.invalidate(db, place.project_id, path), due=ctx.clock().timestamp())
+    writing.read_again(ctx, db, place.project_id, gone)

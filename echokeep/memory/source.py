@@ -1,7 +1,61 @@
-"""A source is a kind of place that holds entries."""
+"""A source is a kind of place that holds entries: what to watch, how to read it, and how far its entries may go."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from echokeep.base.findings import Finding
+from echokeep.memory.context import Context
+from echokeep.memory.ingest import Ingested
+from echokeep.model.entries import Proposal, Rank
+from echokeep.store.db import Db
+from echokeep.store.projects import GLOBAL, Project
+from echokeep.store.queue import Observation
 
 
+class Target(NamedTuple):
+    """Files to watch. Patterns match in any letter case. `*` matches dot files too; `**` is any depth of folders."""
+
+    kind: str  # of the observations that they become
+    root: Path
+    patterns: tuple[str, ...]
+    project_id: int = GLOBAL
+
+
+# Called for each project, and with None for what belongs to the user.
+Watch = Callable[[Context, Project | None], Iterable[Target]]
+
+
+@dataclass(kw_only=True)
+class Reading:
+    """What a file holds now. A source that has more to store than entries overrides `before` and `after`."""
+
+    proposals: list[Proposal] | None = field(default_factory=list)  # None leaves the stored entries as they are
+    rank: Rank = Rank.MAIN
+    private: Sequence[str] = ()  # the text of its private blocks
+    from_line: int = 1  # entries before this line are as they were
+    findings: Sequence[Finding] = ()
+    memo: object = None  # JSON for the next read of this file; see `echokeep.store.files.memo`
+    watched: bool = True  # False if no target leads to this file any more
+    final: bool = False  # it cannot have been caught in mid-write, so absent entries go without a second look
+
+    def before(self, ctx: Context, db: Db) -> bool:
+        """Runs in the transaction that writes the entries. False writes nothing, and has the file read again."""
+        return True
+
+    def after(self, ctx: Context, db: Db, done: Ingested) -> None:
+        """Runs in the same transaction, once the entries are written."""
+
+
+@dataclass(frozen=True)
 class Source:
+    """With no `read`, its entries come from no file: its own code hands them to `ingest`."""
+
     kind: str
-    shareable: bool
-    injectable: bool
+    watch: Watch = lambda ctx, project: ()
+    # Runs with no lock held. Raising `BadFile` records a finding and leaves the store alone.
+    read: Callable[[Context, Project | None, Observation], Reading] | None = None
+    shareable: bool = False  # its entries may go to a team
+    injectable: bool = False  # its entries may reach an agent that did not ask for them
+    observed_as: str = ""  # the kind of its observations, if that is not `kind`

@@ -1,7 +1,6 @@
 """People's verdicts on entries, and forgetting one for good."""
 
 import getpass
-import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -14,10 +13,7 @@ from echokeep.memory import erasure
 from echokeep.memory.context import Context
 from echokeep.memory.states import recompute_state
 from echokeep.model.propose import clean
-from echokeep.model.redaction import REDACTED
-from echokeep.sources.echoes.layout import role_folder
 from echokeep.store import audit, entries, links, placements, texts, verdicts, views
-from echokeep.store.texts import Text
 from echokeep.store.verdicts import Verdict
 from echokeep.store.views import Key
 
@@ -59,10 +55,11 @@ def forget(ctx: Context, key: Key, *, person: str, confirmed_by: str) -> Forgott
         copies = views.by_hash(db, key.hash, None)
         pks = [copy.pk for copy in copies]
         files = sorted(path for path in placements.paths_of(db, pks) if path.startswith("/"))
-        files += _displaced_holding(files, texts.load(db, [key.pk])[0])
+        text = texts.load(db, [key.pk])[0]
+        files += [copy for find in ctx.extensions.other_copies for copy in find(files, text)]
         neighbours = {other for pk in pks for other in links.linked(db, pk)}
         verdicts.forget_hash(db, key.hash)
-        entries.delete(db, pks)
+        entries.erase(db, pks, ctx.extensions.tables)
         for copy in copies:
             verdicts.clear(db, copy.project_id, copy.hash)  # its reason may quote the text
         changes = (audit.Change(c.project_id, c.id, "forgotten", actor=person, note=_how(confirmed_by)) for c in copies)
@@ -73,16 +70,6 @@ def forget(ctx: Context, key: Key, *, person: str, confirmed_by: str) -> Forgott
     backups = [str(file) for file in held if _may_hold(file, key)]
     purged = [str(file) for file in held if str(file) not in backups]
     return Forgotten([copy.id for copy in copies], files, backups, purged, erased)
-
-
-def _displaced_holding(files: list[str], text: Text) -> list[str]:
-    """The copies that `compact` has kept of these files, and that have the text in them."""
-    pieces = [
-        piece.strip().encode() for line in (text.content or text.title).splitlines() for piece in line.split(REDACTED)
-    ]
-    longest = max(pieces, key=len, default=b"")
-    kept = {copy for file in files for copy in role_folder(Path(file)).glob("archive/*.bak") if copy.is_file()}
-    return [str(copy) for copy in sorted(kept) if not os.access(copy, os.R_OK) or longest in copy.read_bytes()]
 
 
 def _copies_of_store(ctx: Context) -> list[Path]:

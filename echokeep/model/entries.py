@@ -21,8 +21,6 @@ FIRST_LAYER: dict[Tier, Layer] = {
     "traced": "working",
 }
 DEFAULT_CONFIDENCE = 0.9
-# Captured by hooks. They can be searched for, but are never injected or offered as neighbours.
-CAPTURED_KINDS = ("session", "prompt")
 # A tag `topic:KEY` makes an entry supersede the earlier ones that have it.
 TOPIC_TAG = "topic:"
 

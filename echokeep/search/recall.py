@@ -9,10 +9,10 @@ import structlog
 from echokeep.api.entries import Entry
 from echokeep.api.search import Recalled
 from echokeep.memory.context import Context
-from echokeep.model.entries import CAPTURED_KINDS
 from echokeep.model.terms import terms
+from echokeep.search.query import Query
 from echokeep.search.ranking import Floor
-from echokeep.search.search import Query, search
+from echokeep.search.search import search
 from echokeep.search.snippets import Snippets
 from echokeep.store import ageing, sessions, views
 from echokeep.store.db import Db
@@ -67,7 +67,7 @@ def recall(
 
     `notices` go in front, outside the budget.
     """
-    which = replace(query.filter, not_kinds=CAPTURED_KINDS)
+    which = replace(query.filter, injectable=True)
     with ctx.store.read() as db:
         seen = set(sessions.items(db, session, "entry")) if session else set()
     if query.text.strip():

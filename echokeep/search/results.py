@@ -3,9 +3,9 @@
 from echokeep.api.entries import Entry
 from echokeep.api.search import Result
 from echokeep.memory.context import Context
-from echokeep.model.entries import CAPTURED_KINDS
+from echokeep.search.query import Found, Query
 from echokeep.search.recall import GIST_BYTES, trimmed
-from echokeep.search.search import Found, Query, search
+from echokeep.search.search import search
 from echokeep.store import links
 from echokeep.store.views import Filter, Key
 
@@ -25,7 +25,7 @@ def results_of(found: Found, *, explain: bool = False) -> list[Result]:
 def nearest_to(ctx: Context, key: Key, entry: Entry, limit: int) -> list[Result]:
     """The entries closest to this one. Without a model, this is also where `related` links come from."""
     text = trimmed(f"{entry.title}\n{entry.content}", min(ctx.settings.limits.query_bytes, GIST_BYTES))
-    which = Filter([key.project_id], not_kinds=CAPTURED_KINDS)
+    which = Filter([key.project_id], injectable=True)
     found = search(ctx, Query(text, which, limit=limit, exclude={key.hash}))
     if found.keywords_only:
         pairs = [(key.pk, hit.pk) for hit in found.hits if hit.score.coverage >= ctx.settings.search.min_coverage * 1.5]

@@ -9,9 +9,8 @@ from typing import NamedTuple
 import structlog
 
 from echokeep.base.errors import EchokeepError
-from echokeep.features.beetl import integrity
-from echokeep.features.team.sql import team_shares
 from echokeep.memory.context import Context
+from echokeep.memory.extensions import Merging
 from echokeep.memory.states import recompute_state
 from echokeep.search.embeddings.client import Embedder
 from echokeep.store import audit, entries, merging, projects
@@ -84,7 +83,8 @@ def find_twins(source: list[Member], target: list[Member], *, was_moved: bool) -
 def merge(ctx: Context, source: Source, target: Project, *, apply: bool) -> Tally:
     """Both projects' files are indexed already. It is one transaction, so a crash leaves both as they were."""
     with ctx.store.write() if apply else ctx.store.read() as db:
-        _refuse_shared(db, source)
+        for prepare in ctx.extensions.before_merge:
+            prepare(ctx, db, Merging(source.id, source.path, target, apply))
         ours, theirs = merging.members(db, source.id), merging.members(db, target.id)
         was_moved = not source.path.is_dir() or source.path.samefile(target.path)
         twins = find_twins(ours, theirs, was_moved=was_moved)
@@ -92,11 +92,10 @@ def merge(ctx: Context, source: Source, target: Project, *, apply: bool) -> Tall
         tally = Tally(sum(member.placed for member in ours) - merged, merged)
         if not apply:
             return tally
-        integrity.inherit(ctx, db, source.id, target)
-        merging.leave_behind(db, source.id)
+        merging.leave_behind(db, ctx.extensions.tables, source.id)
         merging.carry_places(db, source.id, target.id, twins)
         _fold(ctx, db, twins, target)
-        merging.carry_rows(db, source.id, target.id, old_root=source.path, new_root=target.path)
+        merging.carry_rows(db, ctx.extensions.tables, source.id, target.id, old_root=source.path, new_root=target.path)
         # The path stays on record as removed, under a new id that has nothing to bring back.
         projects.remove(db, projects.add(db, source.path, target.device))
         whole = audit.Change(
@@ -111,22 +110,10 @@ def merge(ctx: Context, source: Source, target: Project, *, apply: bool) -> Tall
     return tally
 
 
-def _refuse_shared(db: Db, source: Source) -> None:
-    """A share does not carry over, and must not end without anyone being told."""
-    share = team_shares.get(db, source.id)
-    if share and share.enabled and projects.by_id(db, source.id):
-        raise EchokeepError(
-            "MERGE_SOURCE_SHARED",
-            f"the project is shared with a team as `{share.name}`",
-            fix="Run `echokeep team disable --project` with its path, merge, then enable the target under that name.",
-            path=source.path,
-        )
-
-
 def _fold(ctx: Context, db: Db, twins: list[Twins], target: Project) -> None:
     """Each pair becomes the target's entry, under the id that has been in use for longer."""
-    merging.fold(db, twins)
-    entries.delete(db, [pair.source.pk for pair in twins])
+    merging.fold(db, ctx.extensions.tables, twins)
+    entries.delete(db, [pair.source.pk for pair in twins], ctx.extensions.tables)
     by_age = [(pair.target.pk, min(pair), max(pair)) for pair in twins]
     merging.set_ids(db, [(older.id, pk) for pk, older, _ in by_age])
     changes = [audit.Change(target.id, older.id, "merged", newer.id, older.id) for _, older, newer in by_age]

@@ -10,7 +10,7 @@ from echokeep.memory import projects
 from echokeep.memory.context import Context
 from echokeep.memory.linking import link
 from echokeep.memory.sweeps import record_access
-from echokeep.model.entries import CAPTURED_KINDS, TOPIC_TAG, Draft, Proposal
+from echokeep.model.entries import TOPIC_TAG, Draft, Proposal
 from echokeep.model.propose import clean
 from echokeep.search.results import nearest_to
 from echokeep.sources.echoes import layout, writer
@@ -52,7 +52,7 @@ def _standing_copy(ctx: Context, project: Project, proposal: Proposal) -> Key | 
     for key in keys:
         entry = found[key.pk]
         shelved = entry.kind == KIND and layout.is_archive(Path(entry.path or ""))
-        if entry.state == "active" and entry.kind not in CAPTURED_KINDS and not shelved:
+        if entry.state == "active" and entry.kind in ctx.extensions.injectable_kinds and not shelved:
             return key
     return None
 

@@ -1,12 +1,23 @@
 """Writing entries."""
 
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
+from typing import NamedTuple
 
 from echokeep.api.entries import Origin
-from echokeep.model.entries import FIRST_LAYER, TOPIC_TAG, Draft, Place, Proposal
+from echokeep.model.entries import FIRST_LAYER, TOPIC_TAG, Draft, Proposal
 from echokeep.store import texts
 from echokeep.store.db import EACH, Db, each
+from echokeep.store.table_rules import Erase, Table, present
 from echokeep.store.texts import Text
+
+
+class Reach(NamedTuple):
+    """The source whose file holds an entry's text, and how far that lets the entry go."""
+
+    kind: str
+    shareable: bool
+    injectable: bool
 
 
 def _topic(draft: Draft) -> str | None:
@@ -35,16 +46,16 @@ def _fresh_ids(db: Db, project_id: int, proposals: list[Proposal]) -> list[str]:
     return ids
 
 
-def insert(db: Db, place: Place, proposals: list[Proposal], *, today: str) -> dict[int, str]:
+def insert(db: Db, project_id: int, reach: Reach, proposals: list[Proposal], *, today: str) -> dict[int, str]:
     """Store new entries. Returns the id for each key, in the order given."""
     db.make_room()
     first = 1 + (db.value("SELECT seq FROM sqlite_sequence WHERE name = 'entries'") or 0)
-    ids = dict(enumerate(_fresh_ids(db, place.project_id, proposals), first))
+    ids = dict(enumerate(_fresh_ids(db, project_id, proposals), first))
     db.insert(
-        "entries (pk, id, project_id, kind, hash, identity, digest, tier, layer, role, date, origin,"
-        " category, domain, confidence, author, topic, supersedes)",
+        "entries (pk, id, project_id, kind, shareable, injectable, hash, identity, digest, tier, layer, role, date,"
+        " origin, category, domain, confidence, author, topic, supersedes)",
         (
-            (pk, ids[pk], place.project_id, place.kind, body, identity, digest, d.tier, FIRST_LAYER[d.tier],
+            (pk, ids[pk], project_id, *reach, body, identity, digest, d.tier, FIRST_LAYER[d.tier],
              d.role, d.date or today, d.origin, d.category, d.domain, d.confidence, d.author, _topic(d),
              d.supersedes)
             for pk, (d, body, identity, digest) in enumerate(proposals, first)
@@ -54,7 +65,7 @@ def insert(db: Db, place: Place, proposals: list[Proposal], *, today: str) -> di
     return ids
 
 
-def rewrite(db: Db, edits: list[tuple[int, Proposal]]) -> None:
+def rewrite(db: Db, edits: Sequence[tuple[int, Proposal]]) -> None:
     """Give entries a new text. Their id, counters, origin and author stay."""
     db.many(
         "UPDATE entries SET hash = ?, identity = ?, digest = ?, tier = ?, role = ?, date = coalesce(?, date),"
@@ -69,6 +80,13 @@ def rewrite(db: Db, edits: list[tuple[int, Proposal]]) -> None:
     texts.replace(db, [Text.of(pk, proposal.draft) for pk, proposal in edits])
 
 
+def set_reach(db: Db, reaches: dict[int, Reach]) -> None:
+    db.many(
+        "UPDATE entries SET kind = ?1, shareable = ?2, injectable = ?3 WHERE pk = ?4 AND kind != ?1",
+        [(*reach, pk) for pk, reach in reaches.items()],
+    )
+
+
 def tiers(db: Db, pks: list[int]) -> dict[int, str]:
     return dict(db.rows(f"SELECT pk, tier FROM entries WHERE pk IN {EACH}", (each(pks),)))
 
@@ -77,14 +95,18 @@ def set_authorship(db: Db, pk: int, *, author: str | None, origin: Origin) -> No
     db.execute("UPDATE entries SET author = ?, origin = ? WHERE pk = ?", (author, origin, pk))
 
 
-def delete(db: Db, pks: list[int]) -> None:
+def delete(db: Db, pks: list[int], tables: Iterable[Table]) -> None:
     """Remove entries and everything about them but their audit trail."""
     texts.delete(db, pks)
-    for table, column in (
-        ("placements", "entry"),
-        ("verify_requests", "entry"),
-        ("links", "source"),
-        ("links", "target"),
-        ("entries", "pk"),
-    ):
+    hanging = [(table.name, "entry") for table in present(db, tables) if table.erase is Erase.WITH_ENTRY]
+    for table, column in (*hanging, ("links", "source"), ("links", "target"), ("entries", "pk")):
         db.execute(f"DELETE FROM {table} WHERE {column} IN {EACH}", (each(pks),))
+
+
+def erase(db: Db, pks: list[int], tables: Sequence[Table]) -> None:
+    """Delete entries whose text must be gone from every table."""
+    going = texts.load(db, pks)
+    for table in present(db, tables) if going else ():
+        if callable(table.erase):
+            table.erase(db, going)
+    delete(db, pks, tables)

@@ -7,19 +7,10 @@ from typing import NamedTuple
 from echokeep.model.entries import Place, Rank
 from echokeep.store import links, placements
 from echokeep.store.db import EACH, Db, each
+from echokeep.store.table_rules import Merge, Table
 
 # Starts the name of a place that stands for a file of a project that was merged away.
 CARRIED = "merged:"
-# Tables whose rows are not simply relabelled. The audit trail is append-only; its readers follow `merged` events.
-_SPECIAL = {"audit", "places", "placements", "verdicts"}
-# What the source leaves behind: how its own files were last read, and its standing with a team or in `~/.beetl`.
-# Carrying a share over would send the target's entries to a server that nobody chose for them.
-_LEFT_BEHIND = {
-    *("files", "findings", "observations", "worktrees"),
-    *("beetl_mirrors", "beetl_sessions", "levelset_reports", "levelset_signals"),
-    *("crawls", "code_files"),
-    *("team_keys", "team_links", "team_outbox", "team_shares", "team_versions"),
-}
 
 
 class Member(NamedTuple):
@@ -48,15 +39,17 @@ def members(db: Db, project_id: int) -> list[Member]:
     return list(map(Member._make, rows))
 
 
-def _tables_with(db: Db, column: str) -> set[str]:
-    query = "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = ?"
-    return set(db.column(query, (column,))) - _SPECIAL
+def _moved_by(db: Db, tables: Iterable[Table], column: str) -> list[str]:
+    """The tables whose rows follow this column to the target."""
+    query = "SELECT 1 FROM pragma_table_info(?) WHERE name = ?"
+    return [table.name for table in tables if table.merge is Merge.MOVE and db.value(query, (table.name, column))]
 
 
-def leave_behind(db: Db, source: int) -> None:
+def leave_behind(db: Db, tables: Iterable[Table], source: int) -> None:
     """Call first, so that a team is not told of the source's twins being deleted."""
-    for table in _tables_with(db, "project_id") & _LEFT_BEHIND:
-        db.execute(f'DELETE FROM "{table}" WHERE project_id = ?', (source,))
+    for table in tables:
+        if table.merge is Merge.DROP:
+            db.execute(f'DELETE FROM "{table.name}" WHERE project_id = ?', (source,))
 
 
 def carry_places(db: Db, source: int, target: int, twins: list[Twins]) -> None:
@@ -65,7 +58,7 @@ def carry_places(db: Db, source: int, target: int, twins: list[Twins]) -> None:
     A named origin keeps its name, so that whatever feeds it goes on doing so. A file is no longer read.
     """
     heir = {pair.source.pk: pair.target for pair in twins}
-    for place, path, rank in db.rows("SELECT id, path, rank FROM places WHERE project_id = ?", (source,)):
+    for place, path, kind, rank in db.rows("SELECT id, path, kind, rank FROM places WHERE project_id = ?", (source,)):
         is_file = path.startswith("/")
         rows = [
             (heir[pk].pk if pk in heir else pk, line, digest)
@@ -73,7 +66,7 @@ def carry_places(db: Db, source: int, target: int, twins: list[Twins]) -> None:
             if not (is_file and pk in heir and heir[pk].placed)
         ]
         name, rank = (CARRIED + path, max(rank, Rank.REMOTE)) if is_file else (path, rank)
-        new = placements.place_id(db, Place(target, name, "", Rank(rank)))
+        new = placements.place_id(db, Place(target, name, kind, Rank(rank)))
         db.many(
             "INSERT OR IGNORE INTO placements (place, entry, line, digest, absent) VALUES (?, ?, ?, ?, 0)",
             [(new, *row) for row in rows],
@@ -102,7 +95,7 @@ def _later(column: str) -> str:
     return f"{column} = nullif(max(coalesce(e.{column}, ''), coalesce(s.{column}, '')), '')"
 
 
-def fold(db: Db, twins: list[Twins]) -> None:
+def fold(db: Db, tables: Iterable[Table], twins: list[Twins]) -> None:
     """Add to each target twin what happened to its source twin, which the caller then deletes."""
     pairs = [(pair.source.pk, pair.target.pk) for pair in twins]
     db.many(
@@ -115,7 +108,7 @@ def fold(db: Db, twins: list[Twins]) -> None:
         " FROM entries s WHERE s.pk = ?1 AND e.pk = ?2",
         pairs,
     )
-    for table in _tables_with(db, "entry") - {"vectors"}:
+    for table in set(_moved_by(db, tables, "entry")) - {"vectors"}:
         db.many(f'UPDATE OR IGNORE "{table}" SET entry = ?2 WHERE entry = ?1', pairs)
     heir = dict(pairs)
     for source, target, kind, made_by, at in db.rows(
@@ -133,7 +126,7 @@ def set_ids(db: Db, ids: Iterable[tuple[str, int]]) -> None:
     db.many("UPDATE entries SET id = ? WHERE pk = ?", ids)
 
 
-def carry_rows(db: Db, source: int, target: int, *, old_root: Path, new_root: Path) -> None:
+def carry_rows(db: Db, tables: Iterable[Table], source: int, target: int, *, old_root: Path, new_root: Path) -> None:
     """Relabel what is left of the source, in whichever table, and drop the source itself."""
     both = (source, target)
     db.execute(
@@ -147,11 +140,11 @@ def carry_rows(db: Db, source: int, target: int, *, old_root: Path, new_root: Pa
         " SELECT 1 FROM verdicts w WHERE w.project_id = ?2 AND w.hash = v.hash AND w.at >= v.at)",
         both,
     )
-    relabelled = _tables_with(db, "project_id")
+    relabelled = _moved_by(db, tables, "project_id")
     for table in relabelled:
         # Where both have a row under one key, the target's stands.
         db.execute(f'UPDATE OR IGNORE "{table}" SET project_id = ?2 WHERE project_id = ?1', both)
-    for table in relabelled | {"verdicts"}:
+    for table in (*relabelled, "verdicts"):
         db.execute(f'DELETE FROM "{table}" WHERE project_id = ?', (source,))
     db.execute("UPDATE projects SET hooks = hooks AND (SELECT hooks FROM projects WHERE id = ?1) WHERE id = ?2", both)
     db.execute("DELETE FROM projects WHERE id = ?", (source,))

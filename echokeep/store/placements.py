@@ -1,5 +1,6 @@
-"""Which entries stand where."""
+"""Each entry's files, and its line in each."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from echokeep.model.entries import Place, Proposal, Rank
@@ -18,8 +19,8 @@ def place_id(db: Db, place: Place) -> int:
     return int(
         found
         or db.value(
-            "INSERT INTO places (project_id, path, rank) VALUES (?, ?, ?) RETURNING id",
-            (place.project_id, place.path, int(place.rank)),
+            "INSERT INTO places (project_id, path, kind, rank) VALUES (?, ?, ?, ?) RETURNING id",
+            (place.project_id, place.path, place.kind, int(place.rank)),
         )
     )
 
@@ -36,6 +37,19 @@ def paths_of(db: Db, pks: Iterable[int]) -> list[str]:
         f"SELECT DISTINCT f.path FROM placements p JOIN places f ON f.id = p.place WHERE p.entry IN {EACH}",
         (each(pks),),
     )
+
+
+def kinds_holding(db: Db, pks: Iterable[int]) -> dict[int, list[str]]:
+    """For each entry, the kinds of the places on this machine that hold its stored text, the main one first."""
+    kinds = defaultdict(list)
+    for pk, kind in db.rows(
+        "SELECT p.entry, f.kind FROM placements p CROSS JOIN places f ON f.id = p.place CROSS JOIN entries e"
+        f" ON e.pk = p.entry WHERE p.entry IN {EACH} AND p.digest = e.digest AND f.rank != {Rank.REMOTE:d}"
+        " ORDER BY p.absent, f.rank",
+        (each(pks),),
+    ):
+        kinds[pk].append(kind)
+    return kinds
 
 
 def entries_at(db: Db, project_id: int, path: str) -> dict[int, int]:

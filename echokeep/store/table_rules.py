@@ -1,6 +1,6 @@
 """What happens to a table's rows in a merge, an export and an erasure. A test fails for a table that does not say."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -49,6 +49,12 @@ class Table(NamedTuple):
     erase: Erase | Eraser
 
 
+def present(db: Db, tables: Iterable[Table]) -> list[Table]:
+    """Those that this store has. A backup from before an upgrade has fewer."""
+    names = set(db.column("SELECT name FROM sqlite_schema WHERE type = 'table'"))
+    return [table for table in tables if table.name in names]
+
+
 CORE_TABLES = (
     Table("entries", Merge.MOVE, Export.OWN, Erase.OWN),
     Table("texts", Merge.OWN, Export.OWN, Erase.OWN),
@@ -61,7 +67,7 @@ CORE_TABLES = (
     Table("audit", Merge.OWN, Export.OWN, Erase.KEEP),
     Table("search_days", Merge.MOVE, Rows(), Erase.KEEP),
     Table("verify_requests", Merge.MOVE, Rows(), Erase.WITH_ENTRY),
-    Table("vectors", Merge.OWN, Export.NEVER, Erase.OWN),
+    Table("vectors", Merge.MOVE, Export.NEVER, Erase.OWN),
     Table("session_items", Merge.OWN, Export.NEVER, Erase.KEEP),
     Table("projects", Merge.OWN, Export.OWN, Erase.KEEP),
     *(Table(name, Merge.DROP, Export.NEVER, Erase.KEEP) for name in ("worktrees", "observations", "files", "findings")),

@@ -21,7 +21,7 @@ class Filter:
     category: str | None = None
     domain: str | None = None
     kind: str | None = None
-    not_kinds: Sequence[str] = ()
+    injectable: bool | None = None
     since: str | None = None
     until: str | None = None
 
@@ -34,7 +34,7 @@ class Filter:
             "e.category = ? COLLATE NOCASE": self.category,
             "e.domain = ? COLLATE NOCASE": self.domain,
             "e.kind = ?": self.kind,
-            f"e.kind NOT IN {EACH}": each(self.not_kinds) if self.not_kinds else None,
+            "e.injectable = ?": self.injectable,
             "e.date >= ?": self.since,
             "e.date <= ?": self.until,
         }

@@ -41,7 +41,7 @@ lifecycle._TICK_SECONDS = scheduler._CHECK_SECONDS = worker._IDLE_SECONDS = 0.05
 {setup}
 echokeep_launcher.main()
 """
-HANG_HANDLER = "import jobs.echo_file; inject(jobs.echo_file, 'snapshot', hang)"
+HANG_HANDLER = "from echokeep.sources.echoes import indexing; inject(indexing, 'parse_file', hang)"
 HANG_JOB = "import jobs.decay; inject(jobs.decay, 'sweep', hang)"
 
 

@@ -1,8 +1,8 @@
 import os
 
+from echokeep.memory.source import Target
 from echokeep.store import findings
 from tests.support.sandbox import echoes, entry, write
-from watchers.plan import Target
 from watchers.rescan import rescan
 from watchers.walk import walk
 

@@ -1,1 +1,1 @@
-"""What is watched. Each module here names its sources in `SOURCES`."""
+"""Watched files that hold no entries. Each module here names its own in `TARGETS`."""

@@ -1,12 +1,11 @@
-"""beetl's sessions and config in each project, and the registry and mirrors in `~/.beetl`."""
+"""beetl's config in each project, and the registry and mirrors in `~/.beetl`."""
 
 from collections.abc import Iterator
 
 from echokeep.features.beetl import formats, hints
-from echokeep.features.beetl.settings import BeetlSettings
 from echokeep.memory.context import Context
+from echokeep.memory.source import Target
 from echokeep.store.projects import Project
-from watchers.plan import Target
 
 
 def beetl(ctx: Context, project: Project | None) -> Iterator[Target]:
@@ -15,8 +14,6 @@ def beetl(ctx: Context, project: Project | None) -> Iterator[Target]:
         yield Target(hints.MIRROR, ctx.home.beetl_dir, (f"{formats.MIRRORS}/*/{formats.MIRROR}",))
         return
     yield Target(hints.SYNC, project.path, (formats.PROJECT_CONFIG,), project.id)
-    for checkout in project.checkouts:
-        yield Target(hints.SESSION, checkout, (ctx.settings.of(BeetlSettings).session_glob,), project.id)
 
 
-SOURCES = (beetl,)
+TARGETS = (beetl,)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from echokeep.memory.context import Context
+from echokeep.memory.source import Target
 from echokeep.sources.echoes import late_writes
 from echokeep.store.projects import Project
-from watchers.plan import Target
 
 
 def displaced(ctx: Context, project: Project | None) -> Iterator[Target]:
@@ -14,4 +14,4 @@ def displaced(ctx: Context, project: Project | None) -> Iterator[Target]:
             yield Target(late_writes.KIND, checkout, late_writes.BACKUPS, project.id)
 
 
-SOURCES = (displaced,)
+TARGETS = (displaced,)

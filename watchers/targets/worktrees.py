@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from echokeep.memory.context import Context
+from echokeep.memory.source import Target
 from echokeep.store.projects import Project
-from watchers.plan import Target
 
 
 def worktrees(ctx: Context, project: Project | None) -> Iterator[Target]:
@@ -14,4 +14,4 @@ def worktrees(ctx: Context, project: Project | None) -> Iterator[Target]:
             yield Target("worktrees", worktree, (".git",), project.id)
 
 
-SOURCES = (worktrees,)
+TARGETS = (worktrees,)

@@ -58,8 +58,8 @@ def _lines(ctx: Context, db: Db, only: int | None) -> Iterator[tuple[str, Row]]:
         yield "entry", scoped(row) | {"tags": tags, "places": json.loads(row["places"])}
     yield from (("verdict", scoped(row)) for row in portable.verdicts(db, paths))
     yield from (("link", row) for row in portable.links(db, paths))
-    for table in export_rows.CARRIED:
-        for project_id, values in export_rows.exported(db, table, paths):
+    for table, rule in export_rows.carried(ctx.extensions.tables).items():
+        for project_id, values in export_rows.exported(db, table, rule, paths):
             yield "row", {"project": paths[project_id], "table": table, "values": values}
     yield from (("event", scoped(row)) for row in portable.events(db, paths))
     yield "end", {}

@@ -11,11 +11,12 @@ from echokeep.features.backup.records import EntryLine, identity_number
 from echokeep.features.backup.sql import export
 from echokeep.features.backup.sql.export import Local
 from echokeep.features.backup.validate_export import Survey
+from echokeep.memory import writing
 from echokeep.memory.context import Context
 from echokeep.memory.states import recompute_state
 from echokeep.model.entries import Draft, Place, Proposal, Rank
 from echokeep.model.propose import propose
-from echokeep.store import audit, entries, merging, placements, verdicts
+from echokeep.store import audit, merging, placements, verdicts
 from echokeep.store.db import Db
 
 _COUNTERS = {"access_count", "injected_count", "longest_idle", "last_access", "last_search", "date", "origin"}
@@ -115,7 +116,7 @@ class Arrivals:
         for (project_id, kind), group in groupby(new, key=lambda a: (a.project_id, a.line.kind)):
             run = list(group)
             proposals = [arrival.proposal for arrival in run]
-            ids = entries.insert(db, Place(project_id, "", kind), proposals, today=self._ctx.today().isoformat())
+            ids = writing.add(self._ctx, db, Place(project_id, "", kind), proposals, audited=False)
             added += [(arrival, pk, own) for arrival, (pk, own) in zip(run, ids.items(), strict=True)]
         self._claimed.update(pk for _, pk, _ in added)
         files = {pk: [self._here(a.line, standing.path) for standing in a.line.places] for a, pk, _ in added}

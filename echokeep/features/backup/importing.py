@@ -44,7 +44,7 @@ def import_file(
         targets: dict[str | None, Target] = {None: Target(GLOBAL, ctx.home.claude_dir)} | {
             name: _target(ctx, db, line, into) for name, line in found.projects.items()
         }
-        done.erased = salvage.erase_forgotten(db, found.forgotten)
+        done.erased = salvage.erase_forgotten(db, found.forgotten, ctx.extensions.tables)
         if done.erased:
             recompute_state(ctx, db, salvage.superseded_keys(db), actor="import")
             erasure.scrub_after_commit(ctx, db)
@@ -136,7 +136,7 @@ class _Merge:
 
     def _row(self, db: Db, line: RowLine) -> None:
         table, limit = line.table, self._ctx.settings.limits.entry_bytes
-        columns, carried = export_rows.columns(db, table), export_rows.CARRIED[table]
+        columns, carried = export_rows.columns(db, table), export_rows.carried(self._ctx.extensions.tables)[table]
         parsed = export_rows.parsed(columns, line.values)
         values = {name: clean(v, limit=limit) if isinstance(v, str) else v for name, v in parsed.items()}
         if "project_id" in columns:
@@ -149,8 +149,8 @@ class _Merge:
             column, parent = carried.parent
             values[column] = self._row_ids[parent].get(parsed[column])
         if not carried.known_by:
-            export_rows.insert(db, table, values)
+            export_rows.insert(db, table, carried, values)
             return
-        free = (twin for twin in export_rows.twins(db, table, values) if twin not in self._claimed[table])
-        self._row_ids[table][parsed["id"]] = own = next(free, None) or export_rows.insert(db, table, values)
+        free = (twin for twin in export_rows.twins(db, table, carried, values) if twin not in self._claimed[table])
+        self._row_ids[table][parsed["id"]] = own = next(free, None) or export_rows.insert(db, table, carried, values)
         self._claimed[table].add(own)

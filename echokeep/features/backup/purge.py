@@ -8,19 +8,20 @@ import structlog
 
 from echokeep.base.errors import explain
 from echokeep.features.backup.sql import salvage
+from echokeep.memory.context import Context
 from echokeep.store import backups, meta, texts, verdicts
-from echokeep.store.db import Db, Store
+from echokeep.store.db import Db
 
 log = structlog.get_logger()
 
 
-def purge_backups(store: Store) -> bool:
+def purge_backups(ctx: Context) -> bool:
     """False if a backup could not be changed for now, so that the erasure stays pending."""
     done = True
     with backups.changing:
-        for backup in backups.listed(store.path):
+        for backup in backups.listed(ctx.store.path):
             try:
-                _purge(store, backup.path)
+                _purge(ctx, backup.path)
             except sqlite3.Error as error:
                 problem = explain(error)
                 log.warning("backup.not_purged", path=str(backup.path), code=problem.code, error=problem.message)
@@ -29,10 +30,11 @@ def purge_backups(store: Store) -> bool:
     return done
 
 
-def _purge(store: Store, path: Path) -> None:
-    with store.read() as live, closing(Db(path, writable=True)) as db:
+def _purge(ctx: Context, path: Path) -> None:
+    with ctx.store.read() as live, closing(Db(path, writable=True)) as db:
         db.execute("BEGIN IMMEDIATE")
-        erased = salvage.erase_forgotten(db, verdicts.forgotten_hashes(live)) + salvage.follow_texts(live, db)
+        erased = salvage.erase_forgotten(db, verdicts.forgotten_hashes(live), ctx.extensions.tables)
+        erased += salvage.follow_texts(live, db)
         # A backup taken between a deletion and its scrub has the words in its index still.
         if erased or meta.get(db, "scrub_pending"):
             texts.optimize(db)

@@ -141,7 +141,7 @@ class EventLine(Scoped):
 
 
 class RowLine(Scoped):
-    """A row of one of `echokeep.features.backup.sql.export_rows.CARRIED`."""
+    """A row of a table that is exported as `Rows`."""
 
     type: Literal["row"]
     table: str

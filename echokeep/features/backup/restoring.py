@@ -12,9 +12,9 @@ from echokeep.base.files import sync_folder
 from echokeep.base.home import Home
 from echokeep.features.backup.sql import salvage
 from echokeep.memory.context import Context
+from echokeep.memory.extensions import Extension
 from echokeep.memory.states import recompute_state
-from echokeep.services.extensions import installed
-from echokeep.services.settings import load_settings
+from echokeep.model.settings import Settings
 from echokeep.store import backups, health, texts
 from echokeep.store.migrate import open_store, revision_of
 
@@ -61,12 +61,18 @@ def _objection(backup: Path) -> str | None:
     return None
 
 
-def restore(home: Home, backup: Path | None, *, now: datetime) -> Restored:
+def restore(home: Home, backup: Path | None, settings: Settings, extensions: Extension, *, now: datetime) -> Restored:
     """Replace the store with a backup, or (None) with an empty one. It changes in one rename, or not at all."""
+
+    def put_in_place(scratch: Path) -> Path | None:
+        with closing(open_store(scratch, back_up=False)) as store:
+            _bring_forward(Context(home, settings, store, extensions, lambda: now))
+        return _swap(home, scratch, now)
+
     if backup is None:
         scratch = home.store.with_name(f".{home.store.name}.tmp")
         backups.remove(scratch)
-        return Restored(None, _put_in_place(home, scratch, now))
+        return Restored(None, put_in_place(scratch))
     if objection := _objection(backup):
         raise EchokeepError(
             "BACKUP_UNUSABLE",
@@ -75,11 +81,10 @@ def restore(home: Home, backup: Path | None, *, now: datetime) -> Restored:
             path=backup,
         )
     with backups.scratch_copy(backup, home.store) as scratch:
-        return Restored(backup, _put_in_place(home, scratch, now))
+        return Restored(backup, put_in_place(scratch))
 
 
-def _put_in_place(home: Home, scratch: Path, now: datetime) -> Path | None:
-    _bring_forward(home, scratch, now)
+def _swap(home: Home, scratch: Path, now: datetime) -> Path | None:
     kept = _keep(home.store, now) if home.store.exists() else None
     # A WAL that stayed would be played into the new file.
     for suffix in backups.SIDE_FILES:
@@ -89,22 +94,21 @@ def _put_in_place(home: Home, scratch: Path, now: datetime) -> Path | None:
     return kept
 
 
-def _bring_forward(home: Home, scratch: Path, now: datetime) -> None:
-    """Migrate the copy, and keep it from undoing an erasure or dropping a project."""
-    witnesses = [home.store, *(backup.path for backup in backups.listed(home.store))]
+def _bring_forward(copy: Context) -> None:
+    """Keep the copy from undoing an erasure or dropping a project."""
+    replaced = copy.home.store
+    witnesses = [replaced, *(backup.path for backup in backups.listed(replaced))]
     forgotten = {value for path in witnesses for value in salvage.forgotten_in(path)}
-    settings = load_settings(home.config)
-    with closing(open_store(scratch, back_up=False)) as store:
-        with suppress(EchokeepError), health.untouched(home.store) as live, store.write() as db:
-            health.check(home.store, quick=True)
-            salvage.follow_texts(live, db)
-        with store.write() as db:
-            salvage.erase_forgotten(db, forgotten)
-            # What superseded these may have been erased, now or while this was a backup.
-            recompute_state(Context(home, settings, store, installed(), lambda: now), db, salvage.superseded_keys(db))
-            texts.optimize(db)
-            salvage.carry_projects(home.store, db)
-            salvage.read_everything_again(db)
+    with suppress(EchokeepError), health.untouched(replaced) as live, copy.store.write() as db:
+        health.check(replaced, quick=True)
+        salvage.follow_texts(live, db)
+    with copy.store.write() as db:
+        salvage.erase_forgotten(db, forgotten, copy.extensions.tables)
+        # What superseded these may have been erased, now or while this was a backup.
+        recompute_state(copy, db, salvage.superseded_keys(db))
+        texts.optimize(db)
+        salvage.carry_projects(replaced, db)
+        salvage.read_everything_again(db)
 
 
 def _keep(store: Path, now: datetime) -> Path:

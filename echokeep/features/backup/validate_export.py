@@ -23,7 +23,7 @@ class Survey:
 def survey(ctx: Context, path: Path) -> Survey:
     found, last = Survey(), None
     with ctx.store.read() as db:
-        tables = {table: export_rows.columns(db, table) for table in export_rows.CARRIED}
+        tables = {table: export_rows.columns(db, table) for table in export_rows.carried(ctx.extensions.tables)}
     for number, line in records.read(path, line_bytes=ctx.settings.limits.file_bytes):
         if isinstance(line, Start) and line.format != records.FORMAT:
             raise invalid(path, f"it has format {line.format}, which this release cannot read", fix="Upgrade echokeep.")

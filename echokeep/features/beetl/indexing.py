@@ -1,5 +1,6 @@
 """Indexing one session file as it is now: its summary, its hash, and its root cause as an entry."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from echokeep.base.errors import BadFile
 from echokeep.base.findings import Finding
-from echokeep.features.beetl import documents, formats, integrity, layer, sql
+from echokeep.features.beetl import documents, formats, hints, integrity, layer, sql
 from echokeep.features.beetl.documents import Malformed, Unfamiliar
 from echokeep.features.beetl.formats import Session, Summary
 from echokeep.features.beetl.layer import Registry
@@ -16,12 +17,14 @@ from echokeep.features.beetl.sessions import is_finished, is_session, matches_gl
 from echokeep.features.beetl.settings import BeetlSettings
 from echokeep.features.beetl.sql import MAIN, Copy
 from echokeep.memory.context import Context
-from echokeep.memory.ingest import ingest
-from echokeep.model.entries import Draft, Place, Proposal, Rank
+from echokeep.memory.ingest import Ingested
+from echokeep.memory.source import Reading, Target
+from echokeep.model.entries import Draft, Proposal, Rank
 from echokeep.model.propose import clean, propose
 from echokeep.store import verdicts
 from echokeep.store.db import Db
 from echokeep.store.projects import Project
+from echokeep.store.queue import Observation
 
 KIND = "beetl"
 
@@ -99,53 +102,82 @@ def _cause(ctx: Context, session: Summary) -> Proposal | None:
     return proposal if proposal.draft.content else None
 
 
-def may_be_mid_write(db: Db, project: Project, found: SessionFile) -> bool:
+def watch(ctx: Context, project: Project | None) -> Iterator[Target]:
+    if project:
+        for checkout in project.checkouts:
+            yield Target(hints.SESSION, checkout, (ctx.settings.of(BeetlSettings).session_glob,), project.id)
+
+
+def read(ctx: Context, project: Project | None, observation: Observation) -> Reading:
+    assert project is not None
+    found = read_file(ctx, project, Path(observation.path))
+    return _SessionReading(
+        proposals=[found.cause] if found.cause else None if found.problem and not found.session else [],
+        rank=Rank.MAIN if found.checkout == MAIN else Rank.WORKTREE,
+        findings=found.findings(),
+        watched=found.watched,
+        final=True,
+        project=project,
+        found=found,
+        settled=observation.settled,
+    )
+
+
+@dataclass(kw_only=True)
+class _SessionReading(Reading):
+    project: Project
+    found: SessionFile
+    settled: bool
+
+    def before(self, ctx: Context, db: Db) -> bool:
+        found = self.found
+        old = sql.copy_at(db, self.project.id, found.checkout, found.file)
+        if not self.settled and _may_be_mid_write(found, old):
+            return False
+        if found.session and old and old.session_id:
+            hidden = not found.cause or "redacted" in found.cause.draft.tags
+            if hidden or len(found.session.redactions) > len(old.redactions):
+                was = formats.read_summary(sql.summary_at(db, self.project.id, found.checkout, found.file))[0]
+                pairs = ((was.title, found.session.summary.title), (was.root_cause, found.session.summary.root_cause))
+                self.private = [earlier for earlier, now in pairs if earlier and earlier != now]
+        return True
+
+    def after(self, ctx: Context, db: Db, done: Ingested) -> None:
+        project, found = self.project, self.found
+        at = (project.id, found.checkout, found.file)
+        old = sql.copy_at(db, *at)
+        touched = {seal.session_id for seal in sql.seals_at(db, *at)}
+        if old and old.session_id:
+            touched.add(old.session_id)
+        if found.session:
+            session_id = found.session.summary.id
+            _put_copy(ctx, db, project, found, found.session)
+            if found.registry:
+                integrity.adopt(ctx, db, project.id, found.registry.listing(project.path), session_id)
+            touched.add(session_id)
+        elif not found.problem:
+            sql.drop_copy(db, *at)
+        # Lacking permission to read a file says nothing about its bytes.
+        elif found.problem.code != "FILE_UNREADABLE":
+            sql.mark_unreadable(db, *at, found.sha256)
+        integrity.review(ctx, db, project, touched, provisional=bool(found.session) and not found.registry)
+        hints.request_sync(ctx, project)
+
+
+def _may_be_mid_write(found: SessionFile, old: Copy | None) -> bool:
     """Whether the file has only now gone or gone bad, as it does for a moment under many writers."""
-    before = sql.copy_at(db, project.id, found.checkout, found.file)
     if found.problem:
-        return not before or bool(before.readable)
-    return bool(before) and not found.session
+        return not old or bool(old.readable)
+    return bool(old) and not found.session
 
 
-def store(ctx: Context, db: Db, project: Project, found: SessionFile) -> None:
-    at = (project.id, found.checkout, found.file)
-    before = sql.copy_at(db, *at)
-    touched = {seal.session_id for seal in sql.seals_at(db, *at)}
-    if before and before.session_id:
-        touched.add(before.session_id)
-    place = Place(project.id, str(found.path), KIND, Rank.MAIN if found.checkout == MAIN else Rank.WORKTREE)
-    if found.session:
-        session_id = found.session.summary.id
-        _store_session(ctx, db, place, found, found.session, before)
-        if found.registry:
-            integrity.adopt(ctx, db, project.id, found.registry.listing(project.path), session_id)
-        touched.add(session_id)
-    elif not found.problem:
-        sql.drop_copy(db, *at)
-        ingest(ctx, db, place, [])
-    # Lacking permission to read a file says nothing about its bytes.
-    elif found.problem.code != "FILE_UNREADABLE":
-        sql.mark_unreadable(db, *at, found.sha256)
-    integrity.review(ctx, db, project, touched, provisional=bool(found.session) and not found.registry)
-
-
-def _store_session(
-    ctx: Context, db: Db, place: Place, found: SessionFile, session: Session, before: Copy | None
-) -> None:
+def _put_copy(ctx: Context, db: Db, project: Project, found: SessionFile, session: Session) -> None:
     summary, cause = session.summary, found.cause
-    withdrawn: list[str] = []
-    if before and before.session_id:
-        old = formats.read_summary(sql.summary_at(db, place.project_id, found.checkout, found.file))[0]
-        hidden = not cause or "redacted" in cause.draft.tags
-        if hidden or len(session.redactions) > len(before.redactions):
-            pairs = ((old.title, summary.title), (old.root_cause, summary.root_cause))
-            withdrawn = [was for was, now in pairs if was and was != now]
-    ingest(ctx, db, place, [cause] if cause else [], private=withdrawn)
     if cause and cause.hash in verdicts.forgotten_hashes(db):
         summary = replace(summary, title=None, root_cause=None)
     finished = is_finished(summary.status, ctx.settings.of(BeetlSettings))
     copy = Copy(found.checkout, found.file, found.sha256, True, summary.id, finished, session.redactions)
-    sql.put_copy(db, place.project_id, copy, summary.as_json(), cause.hash if cause else None)
+    sql.put_copy(db, project.id, copy, summary.as_json(), cause.hash if cause else None)
 
 
 def is_outdated(ctx: Context, project: Project, copy: Copy) -> bool:

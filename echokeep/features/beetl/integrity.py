@@ -17,6 +17,7 @@ from echokeep.features.beetl.hints import request_sync
 from echokeep.features.beetl.seals import describe_edit, follow, seal_of
 from echokeep.features.beetl.sql import MAIN, Copy, Seal
 from echokeep.memory.context import Context
+from echokeep.memory.extensions import Merging
 from echokeep.model.propose import clean
 from echokeep.store import audit, findings
 from echokeep.store.db import Db
@@ -70,11 +71,12 @@ def adopt(ctx: Context, db: Db, project_id: int, listing: Listing | None, only: 
     return adopted
 
 
-def inherit(ctx: Context, db: Db, source: int, target: Project) -> None:
+def inherit(ctx: Context, db: Db, merging: Merging) -> None:
     """Give the target the seals of a project that is merged into it, and hold its sessions to them."""
-    sql.move_seals(db, source, target.id)
-    review(ctx, db, target, sql.session_ids(db, target.id))
-    request_sync(ctx, target)
+    if merging.apply:
+        sql.move_seals(db, merging.source_id, merging.target.id)
+        review(ctx, db, merging.target, sql.session_ids(db, merging.target.id))
+        request_sync(ctx, merging.target)
 
 
 def review(

@@ -24,6 +24,7 @@ from echokeep.memory.context import Context
 from echokeep.model.propose import clean
 from echokeep.model.terms import STOP_WORDS, terms
 from echokeep.search import search
+from echokeep.search.query import Found, Query
 from echokeep.search.ranking import Floor, rarity
 from echokeep.search.recall import BYTES_PER_TOKEN
 from echokeep.search.snippets import Snippets
@@ -133,7 +134,7 @@ def ask(
     """The first of `project_ids` is the project at `root`."""
     # An answer claims more than a list of results does, so it takes recall's stricter similarity.
     floor = Floor(max(ctx.settings.search.min_coverage, 0.4), ctx.settings.recall.min_similarity)
-    query = search.Query(question, Filter(project_ids), _PER_SOURCE, floor=floor, context_files=context_files)
+    query = Query(question, Filter(project_ids), _PER_SOURCE, floor=floor, context_files=context_files)
     found = search.search(ctx, query)
     # Bug sessions are searched apart, so that many memories cannot crowd them out.
     bugs = search.search(ctx, replace(query, filter=Filter(project_ids, kind="beetl"), limit=_PER_SOURCE // 2))
@@ -147,6 +148,6 @@ def ask(
     by_source = ([passage for passage in known if passage.source == source] for source in ("memory", "bug"))
     ranked = [passage for group in zip_longest(*by_source, code) for passage in group if passage]
     kept = _fit(ranked, question, tokens)
-    search.record(ctx, query, search.Found([hits[passage.ref] for passage in kept if passage.source != "code"]))
+    search.record(ctx, query, Found([hits[passage.ref] for passage in kept if passage.source != "code"]))
     answer = "\n\n".join(map(str, kept)) or ("What is relevant does not fit the budget." if ranked else NOTHING)
     return Answer(answer, kept, math.ceil(_size(answer) / BYTES_PER_TOKEN), len(ranked) - len(kept))

@@ -105,4 +105,4 @@ def _publish(
         if pks := crawls.entries_in(db, project.id, place(number).path):
             ingest(ctx, db, place(number), [])
             # Left as missing, it would be revived, behind its successors, if its text came back.
-            entries.delete(db, pks)
+            entries.delete(db, pks, ctx.extensions.tables)

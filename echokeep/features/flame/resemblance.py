@@ -6,8 +6,9 @@ from echokeep.api.flame import Assumption, Resemblance
 from echokeep.features.flame.assumptions import ROLE
 from echokeep.features.flame.settings import FlameSettings
 from echokeep.memory.context import Context
+from echokeep.search.query import Query
 from echokeep.search.ranking import Floor
-from echokeep.search.search import Query, search
+from echokeep.search.search import search
 from echokeep.store import views
 from echokeep.store.views import Filter
 

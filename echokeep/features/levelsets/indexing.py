@@ -1,53 +1,94 @@
 """Indexing one report as it is now: an entry to search for, and a row that says whose it is and how new."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from echokeep.base.errors import BadFile
+from echokeep.base.files import decode, read_text
 from echokeep.base.findings import Finding
-from echokeep.features.levelsets import layout
-from echokeep.features.levelsets.report import Report, read_report
+from echokeep.base.front_matter import read_front_matter
+from echokeep.features.levelsets import checkpoint, layout, sql, synthesis
+from echokeep.features.levelsets.report import CHECKPOINT_TYPE, Report, is_checkpoint, read_report
+from echokeep.features.levelsets.settings import LevelsetsSettings
 from echokeep.features.levelsets.sql import Filed
 from echokeep.memory import erasure
 from echokeep.memory.context import Context
-from echokeep.memory.ingest import Ingested, ingest
-from echokeep.model.entries import Draft, Place, Proposal, Rank
+from echokeep.memory.ingest import Ingested
+from echokeep.memory.source import Reading
+from echokeep.model.entries import Draft, Proposal, Rank
 from echokeep.model.leaks import secret_findings
 from echokeep.model.propose import propose
 from echokeep.store import placements, texts
 from echokeep.store.db import Db
 from echokeep.store.projects import Project
+from echokeep.store.queue import Observation
 
 
-@dataclass(frozen=True)
-class Snapshot:
-    """With no row and no proposal, the file is gone or is no report."""
+@dataclass(kw_only=True)
+class _Report(Reading):
+    project: Project
+    row: Filed | None  # None if the file is gone, or is no report
 
-    row: Filed | None = None
-    proposal: Proposal | None = None
-    private: tuple[str, ...] = ()
-    findings: tuple[Finding, ...] = ()
-
-    def store(self, ctx: Context, db: Db, project: Project, path: Path, *, settled: bool) -> Ingested:
-        is_copy = layout.is_anchor(path) or project.checkout_of(path) != project.path
-        place = Place(project.id, str(path), layout.REPORT, Rank.WORKTREE if is_copy else Rank.MAIN)
-        proposals = [self.proposal] if self.proposal else []
-        done = ingest(ctx, db, place, proposals, settled=None if self.private else settled, private=self.private)
+    def after(self, ctx: Context, db: Db, done: Ingested) -> None:
+        project, path = self.project, done.place.path
         if self.private and (done.added or done.edited or done.removed):
             # A label rewords the line that it is put on, so the old text cannot be found by its lines alone.
-            gone = placements.missing_from(db, project.id, str(path))
+            gone = placements.missing_from(db, project.id, path)
             texts.blank(db, gone)
             if gone or done.edited:
                 erasure.scrub_after_commit(ctx, db)
-        return done
+        if self.row and not sql.in_use(db, project.id):
+            db.after_commit(ctx.replan_watches)
+        if sql.put_report(db, project.id, path, self.row):
+            synthesis.request(ctx, db, project)
 
 
-def snapshot(ctx: Context, project: Project, path: Path, text: str, modified: float) -> Snapshot:
+def read(ctx: Context, project: Project | None, observation: Observation) -> Reading:
+    assert project is not None
+    path = Path(observation.path)
+    try:
+        reading = _read(ctx, project, path)
+    except BadFile as error:
+        if layout.checkpoint_number(path) is not None:
+            raise
+        # A checkpoint must not leave a report out without saying so.
+        return _Report(proposals=None, findings=[Finding.of(error)], project=project, row=Filed(observation.path))
+    if layout.is_anchor(path) or project.checkout_of(path) != project.path:
+        reading.rank = Rank.WORKTREE
+    return reading
+
+
+def _read(ctx: Context, project: Project, path: Path) -> Reading:
+    checkout, nothing = project.checkout_of(path), _Report(project=project, row=None)
+    if layout.checkpoint_number(path) is not None:
+        sealed = read_text(path, limit=ctx.settings.limits.file_bytes, setting="limits.file_bytes", within=checkout)
+        return replace(nothing, findings=_check_seal(path, sealed))
+    if not layout.is_report_name(path.name):
+        return nothing
+    data = layout.read(path, limit=ctx.settings.of(LevelsetsSettings).file_bytes, within=checkout)
+    text = decode(data or b"", path)
+    if read_front_matter(text).fields.get("type") == CHECKPOINT_TYPE:
+        return replace(nothing, findings=_check_seal(path, text))
+    if not data or is_checkpoint(path, text):
+        return nothing
+    return _report(ctx, project, path, text, path.stat().st_mtime) or nothing
+
+
+def _check_seal(path: Path, text: str | None) -> list[Finding]:
+    if text is None or checkpoint.is_intact(text):
+        return []
+    message = "the checkpoint was changed after it was written"
+    fix = "Restore it from git, and put the correction in a new report."
+    return [Finding("CHECKPOINT_EDITED", "error", str(path), message, fix)]
+
+
+def _report(ctx: Context, project: Project, path: Path, text: str, modified: float) -> _Report | None:
     report = read_report(text, path, project.checkout_of(path))
     private = tuple(report.record.private)
     # One that is wholly off the record is kept, so that its empty text replaces that of its copies.
     if report.is_blank and not private:
-        return Snapshot()
+        return None
     about = [f"Tier {report.tier}" if report.tier else "", report.role, report.status]
     draft = Draft(
         title=f"Levelset: {report.conversation}",
@@ -68,7 +109,10 @@ def snapshot(ctx: Context, project: Project, path: Path, text: str, modified: fl
         report.digest,
         bool(private),
     )
-    return Snapshot(row, proposal, private, tuple(_findings(str(path), text, report, proposal)))
+    findings = _findings(str(path), text, report, proposal)
+    return _Report(
+        proposals=[proposal], private=private, findings=findings, final=bool(private), project=project, row=row
+    )
 
 
 def _written(date: str | None, modified: float) -> float:

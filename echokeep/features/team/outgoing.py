@@ -47,7 +47,7 @@ def _key(entry: Local, repeat: int) -> str:
     return sha256(f"{entry.role}\0{entry.identity}\0{entry.hash}\0{repeat}".encode()).hexdigest()[:32]
 
 
-def _adopt(db: Db, share: Share, fresh: list[Local]) -> list[Local]:
+def _adopt(ctx: Context, db: Db, share: Share, fresh: list[Local]) -> list[Local]:
     """Know entries that git has brought as versions of shared ones. Returns the others."""
     known = team_keys.keys_of_versions(db, share.project_id, (entry.digest for entry in fresh))
     others = []
@@ -61,13 +61,13 @@ def _adopt(db: Db, share: Share, fresh: list[Local]) -> list[Local]:
         if twin:
             with team_shares.applying(db, share.project_id):
                 team_links.move(db, twin.pk, entry.pk)
-                entries.delete(db, [twin.pk])
+                entries.delete(db, [twin.pk], ctx.extensions.tables)
     return others
 
 
-def _assign_keys(db: Db, share: Share, fresh: list[Local]) -> None:
+def _assign_keys(ctx: Context, db: Db, share: Share, fresh: list[Local]) -> None:
     """Keys are stored before anything is sent, so that what did arrive can always be withdrawn."""
-    waiting = _adopt(db, share, fresh)
+    waiting = _adopt(ctx, db, share, fresh)
     repeats: defaultdict[str, count[int]] = defaultdict(count)
     while waiting:
         keys = {_key(entry, next(repeats[_key(entry, 0)])): entry for entry in waiting}
@@ -80,11 +80,12 @@ def _is_dated(entry: Local, title: str, source: str) -> bool:
     return propose(Draft(title, "", source=source), entry_bytes=2**16).identity != entry.identity
 
 
-def _entry_offers(db: Db, source: Source, changes: list[Change]) -> list[Offer]:
+def _entry_offers(ctx: Context, db: Db, source: Source, changes: list[Change]) -> list[Offer]:
     by_pk = {int(change.subject): change for change in changes}
-    found = team_keys.by_pk(db, by_pk).values()
+    # An entry may have moved to a personal file since its change was queued.
+    found = [entry for entry in team_keys.by_pk(db, by_pk).values() if entry.shareable]
     # An entry that left its file before it was ever sent stays here; it is queued again if it comes back.
-    _assign_keys(db, source.share, [entry for entry in found if not entry.key and entry.in_files and entry.digest])
+    _assign_keys(ctx, db, source.share, [entry for entry in found if not entry.key and entry.in_files and entry.digest])
     local, details = team_keys.by_pk(db, by_pk), team_keys.outgoing(db, by_pk)
     judged = verdicts.judged_hashes(db, source.share.project_id)
     paths = {detail.path for detail in details.values() if detail.path}
@@ -92,7 +93,7 @@ def _entry_offers(db: Db, source: Source, changes: list[Change]) -> list[Offer]:
     offers: list[Offer] = []
     for text in texts.load(db, local):
         entry, detail, change = local[text.pk], details[text.pk], by_pk[text.pk]
-        if not entry.key:
+        if not entry.key or (entry.digest and not entry.shareable):
             continue
         if not entry.digest:
             offers.append(EntryOffer(change, entry.key, None))
@@ -144,7 +145,7 @@ def _link_offer(ctx: Context, db: Db, share: Share, change: Change) -> Offer | N
 
 def prepare(ctx: Context, db: Db, source: Source, changes: list[Change]) -> list[Offer]:
     """A change that has nothing to send gets no offer."""
-    offers = _entry_offers(db, source, [change for change in changes if change.kind == "entry"])
+    offers = _entry_offers(ctx, db, source, [change for change in changes if change.kind == "entry"])
     for change in changes:
         if change.kind == "deletion" and team_keys.forgotten(db, [change.hash or ""]):
             offers.append(EntryOffer(change, change.subject, None))

@@ -8,11 +8,11 @@ from echokeep.features.team.records import EntryRecord
 from echokeep.features.team.sql import team_keys, team_links, team_lost, team_outbox
 from echokeep.features.team.sql.team_keys import Local
 from echokeep.features.team.sql.team_shares import Share
-from echokeep.memory import erasure
+from echokeep.memory import erasure, writing
 from echokeep.memory.context import Context
 from echokeep.model.entries import TOPIC_TAG, Proposal
 from echokeep.model.propose import clean
-from echokeep.store import audit, entries, files, links, placements, queue, texts, verdicts
+from echokeep.store import audit, entries, links, placements, texts, verdicts
 from echokeep.store.db import Db
 
 ACTOR = "team"
@@ -112,31 +112,22 @@ def _recognise(db: Db, share: Share, arrivals: list[Arrival], proposals: dict[st
 
 
 def _edit(ctx: Context, db: Db, share: Share, known: list[tuple[Local, EntryRecord, Proposal]]) -> list[int]:
-    edits, changes = [], []
+    edits = []
     for entry, record, proposal in known:
         has_lost = any(version.digest == entry.digest for version in record.lost)
         own_old_branch = record.writer == share.writer and entry.digest in record.earlier and not has_lost
         if entry.digest == proposal.digest or (own_old_branch and entry.in_files):
             continue
         edits.append((entry.pk, proposal))
-        if (entry.hash, entry.identity) != (proposal.hash, proposal.identity):
-            changes.append((entry.id, "edited", entry.hash[:12], proposal.hash[:12]))
-        if entry.tier != proposal.draft.tier:
-            changes.append((entry.id, "tier", entry.tier, proposal.draft.tier))
         if entry.digest in record.barred:
             erasure.scrub_after_commit(ctx, db)
-    entries.rewrite(db, edits)
-    audit.record(db, (audit.Change(share.project_id, *change, ACTOR) for change in changes), at=ctx.timestamp())
+    writing.edit(ctx, db, share.place, edits, actor=ACTOR)
     return [pk for pk, _ in edits]
 
 
 def _add(ctx: Context, db: Db, share: Share, new: list[Arrival], proposals: dict[str, Proposal]) -> dict[str, int]:
-    if not new:
-        return {}
-    ids = entries.insert(db, share.place, [proposals[a.key] for a in new], today=ctx.today().isoformat())
+    ids = writing.add(ctx, db, share.place, [proposals[a.key] for a in new], actor=ACTOR)
     team_keys.bind(db, share.project_id, [(pk, a.key, a.born) for pk, a in zip(ids, new, strict=True)])
-    changes = (audit.Change(share.project_id, entry_id, "created", None, "active", ACTOR) for entry_id in ids.values())
-    audit.record(db, changes, at=ctx.timestamp())
     return {arrival.key: pk for pk, arrival in zip(ids, new, strict=True)}
 
 
@@ -179,12 +170,11 @@ def release(ctx: Context, db: Db, share: Share, held: list[Local], *, erase: boo
     placements.drop(db, place, share.place.path, list(borrowed))
     placements.drop_if_empty(db, place)
     gone = [entry for entry in held if not entry.in_files and entry.pk in borrowed]
-    entries.delete(db, [entry.pk for entry in gone])
+    entries.delete(db, [entry.pk for entry in gone], ctx.extensions.tables)
     changes = (audit.Change(share.project_id, entry.id, "withdrawn", actor=ACTOR) for entry in gone)
     audit.record(db, changes, at=ctx.timestamp())
     outdated = team_keys.not_in_files(db, (entry.pk for entry in held if entry.digest))
-    for path in placements.take_outdated(db, outdated):
-        queue.enqueue(ctx.store, files.invalidate(db, share.project_id, path), due=ctx.clock().timestamp())
+    writing.read_again(ctx, db, share.project_id, outdated)
     if (team_lost.replace(db, pks, []) or gone or outdated) and erase:
         texts.blank(db, outdated)
         erasure.scrub_after_commit(ctx, db)

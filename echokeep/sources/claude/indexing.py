@@ -9,46 +9,66 @@ from echokeep.base.files import read_text
 from echokeep.base.findings import Finding
 from echokeep.memory.context import Context
 from echokeep.memory.ingest import Ingested, ingest
-from echokeep.model.entries import Place, Proposal
+from echokeep.memory.source import Reading, Target
+from echokeep.model.entries import Place
 from echokeep.model.leaks import secret_findings
 from echokeep.model.propose import propose
+from echokeep.sources.claude import layout
 from echokeep.sources.claude.layout import INDEX, KIND
 from echokeep.sources.claude.reader import read_memory
 from echokeep.store import placements, views
 from echokeep.store.db import Db
+from echokeep.store.projects import Project
+from echokeep.store.queue import Hint, Observation
 
 # What Claude Code loads of the index at the start of a session.
 LOADED_LINES = 200
 LOADED_BYTES = 25_000
 
 
-@dataclass
-class Snapshot:
-    """A memory file, parsed and ready to be written to the store."""
-
-    place: Place
-    proposals: list[Proposal]
-    private: list[str]
-    findings: list[Finding]
-
-    def store(self, ctx: Context, db: Db, *, settled: bool) -> Ingested:
-        for former in self._former_names(db):
-            withdraw(ctx, db, self.place.project_id, former)
-        return ingest(ctx, db, self.place, self.proposals, settled=settled, private=self.private)
-
-    def _former_names(self, db: Db) -> list[str]:
-        """Vanished files that held this very text. Letting them go first gives a renamed memory its old id."""
-        same = [key.pk for new in self.proposals for key in views.by_hash(db, new.hash, self.place.project_id)]
-        folder = os.path.dirname(self.place.path)
-        siblings = (path for path in placements.paths_of(db, same) if os.path.dirname(path) == folder)
-        return [path for path in siblings if path != self.place.path and not os.path.lexists(path)]
+def watch(ctx: Context, project: Project | None) -> Iterator[Target]:
+    # Nothing tells whose a memory is in a folder that two projects share, so neither gets it.
+    if not project or (layout.memory_folders(ctx.home, project) and layout.namesakes(ctx, project)):
+        return
+    root, name = layout.projects_folder(ctx.home), layout.folder_pattern(str(project.path))
+    if "*" in name:
+        yield Target(KIND, root, (f"{name}/memory/*.md",), project.id)
+    else:
+        yield Target(KIND, root / name / "memory", ("*.md",), project.id)
 
 
-def withdraw(ctx: Context, db: Db, project_id: int, path: str) -> None:
-    ingest(ctx, db, Place(project_id, path, KIND), [])
+@dataclass(kw_only=True)
+class _Memory(Reading):
+    hint: Hint
+
+    def before(self, ctx: Context, db: Db) -> bool:
+        """Let go of vanished files that held this very text, so that a renamed memory gets its old id."""
+        _, path, project_id = self.hint
+        same = [key.pk for new in self.proposals or () for key in views.by_hash(db, new.hash, project_id)]
+        for former in placements.paths_of(db, same):
+            if os.path.dirname(former) == os.path.dirname(path) and former != path and not os.path.lexists(former):
+                ingest(ctx, db, Place(project_id, former, KIND), [])
+        return True
 
 
-def snapshot(ctx: Context, project_id: int, path: Path) -> Snapshot:
+@dataclass(kw_only=True)
+class _Disowned(Reading):
+    """A file that is still there, but is no longer this project's own, nor that of its namesakes."""
+
+    namesakes: list[Project]
+
+    def after(self, ctx: Context, db: Db, done: Ingested) -> None:
+        for other in self.namesakes:
+            ingest(ctx, db, done.place._replace(project_id=other.id), [])
+
+
+def read(ctx: Context, project: Project | None, observation: Observation) -> Reading:
+    assert project is not None
+    path = Path(observation.path)
+    if not layout.is_memory_of(ctx.home, project, path):
+        return Reading(watched=False, final=True)
+    if namesakes := layout.namesakes(ctx, project):
+        return _Disowned(watched=False, final=True, namesakes=namesakes)
     limits = ctx.settings.limits
     text = read_text(path, limit=limits.file_bytes, setting="limits.file_bytes", within=path.parent) or ""
     memory = read_memory(text, path)
@@ -57,7 +77,7 @@ def snapshot(ctx: Context, project_id: int, path: Path) -> Snapshot:
     if any("truncated" in proposal.draft.tags for proposal in proposals):
         fix = "Split the file, or raise `limits.entry_bytes` in config.toml."
         findings.append(Finding("ENTRY_TRUNCATED", "warning", str(path), "only the file's start is indexed", fix))
-    return Snapshot(Place(project_id, str(path), KIND), proposals, memory.private, findings)
+    return _Memory(proposals=proposals, private=memory.private, findings=findings, hint=observation.hint)
 
 
 def _overflow(text: str, path: Path) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from echokeep.base.files import read_text
 from echokeep.memory.context import Context
 from echokeep.model.entries import Draft
 from echokeep.sources.echoes import writer
-from echokeep.sources.echoes.indexing import KIND, read_file, snapshot
+from echokeep.sources.echoes.indexing import KIND, parse_file, read_file
 from echokeep.sources.echoes.layout import is_archive
 from echokeep.store import files, views
 from echokeep.store.projects import Project
@@ -87,7 +87,7 @@ def elevate(ctx: Context, project: Project, chosen: list[Entry], domain: str, *,
     target = folder / "MEMORY.md"
     with _elevating, writer.folder_lock(folder / ".lock", attempts=3, pause=1):
         current, *archives = (
-            [proposal.draft for proposal in snapshot(ctx, None, file, None).proposals]
+            [proposal.draft for proposal in parse_file(ctx, None, file, None).proposals]
             for file in (target, *folder.glob("archive/MEMORY-*.md"))
         )
         present = {_sameness(draft.content) for drafts in (current, *archives) for draft in drafts}

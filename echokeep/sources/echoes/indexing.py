@@ -1,20 +1,21 @@
 """Indexing one echo file as it is now."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 
 from echokeep.base.errors import BadFile
 from echokeep.base.files import read_bytes
 from echokeep.base.findings import Finding
 from echokeep.memory.context import Context
-from echokeep.memory.ingest import Ingested, ingest
+from echokeep.memory.source import Reading, Target
 from echokeep.model import leaks
-from echokeep.model.entries import Place, Proposal, Rank
+from echokeep.model.entries import Rank
 from echokeep.sources.echoes import layout
-from echokeep.sources.echoes.parsing import Bookmark, Terms, parse
-from echokeep.sources.echoes.read_ahead import ReadAhead
-from echokeep.store.db import Db
-from echokeep.store.projects import GLOBAL, Project
+from echokeep.sources.echoes.parsing import Bookmark, Parsed, Terms, parse
+from echokeep.sources.echoes.read_ahead import WORTHWHILE_ENTRIES, ReadAhead
+from echokeep.store import files, projects, queue
+from echokeep.store.projects import Project
+from echokeep.store.queue import Observation
 
 KIND = "echo"
 _FIXES = {
@@ -26,32 +27,12 @@ _FIXES = {
 }
 
 
-@dataclass
-class Snapshot:
-    """An echo file, parsed and ready to be written to the store."""
-
-    place: Place
-    proposals: list[Proposal]
-    private: list[str]
-    from_line: int
-    bookmark: Bookmark
-
-    def findings(self) -> list[Finding]:
-        return [
-            Finding(code, "warning", self.place.path, f"line {line}: {message}", _FIXES[code], line)
-            for line, code, message in self.bookmark.problems
-        ]
-
-    def store(self, ctx: Context, db: Db, *, settled: bool) -> Ingested:
-        return ingest(
-            ctx,
-            db,
-            self.place,
-            self.proposals,
-            settled=settled,
-            from_line=self.from_line,
-            private=self.private,
-        )
+def watch(ctx: Context, project: Project | None) -> Iterator[Target]:
+    if not project:
+        yield Target(KIND, ctx.home.claude_dir, layout.GLOBAL_FILES)
+        return
+    for checkout in project.checkouts:
+        yield Target(KIND, checkout, layout.PROJECT_FILES, project.id)
 
 
 def is_watched(project: Project | None, path: Path) -> bool:
@@ -74,16 +55,39 @@ def read_file(ctx: Context, project: Project | None, path: Path) -> bytes:
     return data or b""
 
 
-def snapshot(ctx: Context, project: Project | None, path: Path, last: Bookmark | None) -> Snapshot:
+def parse_file(ctx: Context, project: Project | None, path: Path, last: Bookmark | None) -> Parsed:
     data = read_file(ctx, project, path) if is_watched(project, path) else b""
     terms = _terms(ctx, project, path)
-    parsed = ctx.shared(ReadAhead).take(data, terms) or parse(data, terms, last)
-    return Snapshot(Place(project.id if project else GLOBAL, str(path), KIND, _rank(project, path)), *parsed)
+    return ctx.shared(ReadAhead).take(data, terms) or parse(data, terms, last)
 
 
-def read_ahead(ctx: Context, project: Project | None, path: Path) -> None:
-    """Have a file parsed on another core, for a `snapshot` that is about to come."""
-    ctx.shared(ReadAhead).start(path, _terms(ctx, project, path), limit=ctx.settings.limits.file_bytes)
+def read(ctx: Context, project: Project | None, observation: Observation) -> Reading:
+    with ctx.store.read() as db:
+        memo = files.memo(db, observation.hint)
+    path = Path(observation.path)
+    proposals, private, from_line, bookmark = parse_file(ctx, project, path, memo and Bookmark(*memo))
+    if len(proposals) >= WORTHWHILE_ENTRIES:
+        _read_ahead(ctx)
+    return Reading(
+        proposals=proposals,
+        rank=_rank(project, path),
+        private=private,
+        from_line=from_line,
+        findings=[
+            Finding(code, "warning", observation.path, f"line {line}: {message}", _FIXES[code], line)
+            for line, code, message in bookmark.problems
+        ],
+        memo=bookmark,
+        watched=is_watched(project, path),
+    )
+
+
+def _read_ahead(ctx: Context) -> None:
+    """Have the next file parsed on another core while this one is stored."""
+    with ctx.store.read() as db:
+        if upcoming := queue.next_unread(db, KIND):
+            path, project = Path(upcoming.path), projects.by_id(db, upcoming.project_id)
+            ctx.shared(ReadAhead).start(path, _terms(ctx, project, path), limit=ctx.settings.limits.file_bytes)
 
 
 def _terms(ctx: Context, project: Project | None, path: Path) -> Terms:

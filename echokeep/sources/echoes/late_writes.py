@@ -9,10 +9,12 @@ from typing import NamedTuple
 from echokeep.base.errors import EchokeepError
 from echokeep.base.files import read_bytes
 from echokeep.memory.context import Context
+from echokeep.model.redaction import REDACTED
 from echokeep.sources.echoes import layout
 from echokeep.sources.echoes.splitting import newline_of
 from echokeep.sources.echoes.swapping import exchange
 from echokeep.store import meta
+from echokeep.store.texts import Text
 
 KIND = "displaced"
 # No echo pattern matches this, so the entries in a backup are not indexed a second time.
@@ -104,3 +106,13 @@ def put_back(ctx: Context, file: Path, backup: Path, *, ours: bytes) -> int:
     exchange(file, backup)
     note(ctx, file, backup, ours)
     return merge(ctx, backup)
+
+
+def displaced_holding(files: list[str], text: Text) -> list[str]:
+    """The copies that `compact` has kept of these files, and that have the text in them."""
+    pieces = [
+        piece.strip().encode() for line in (text.content or text.title).splitlines() for piece in line.split(REDACTED)
+    ]
+    longest = max(pieces, key=len, default=b"")
+    kept = {copy for file in files for copy in layout.role_folder(Path(file)).glob("archive/*.bak") if copy.is_file()}
+    return [str(copy) for copy in sorted(kept) if not os.access(copy, os.R_OK) or longest in copy.read_bytes()]

@@ -59,6 +59,8 @@ class EntryRow(SQLModel, table=True):
     last_search: str | None
     longest_idle: int = _default("0")
     embedded: bool = _default("0")
+    shareable: bool = _default("0")  # these two follow `kind`
+    injectable: bool = _default("0")
 
 
 class TextRow(SQLModel, table=True):
@@ -95,6 +97,7 @@ class PlaceRow(SQLModel, table=True):
     project_id: int
     path: str
     rank: int  # see `Rank`
+    kind: str = _default("''")  # of its source
 
 
 class VerdictRow(SQLModel, table=True):

@@ -5,11 +5,13 @@ import pytest
 from echokeep.base.errors import EchokeepError
 from echokeep.features.team.sql import team_shares
 from echokeep.memory import projects
+from echokeep.memory.extensions import Extension
 from echokeep.memory.ingest import ingest
 from echokeep.memory.states import recompute_state
 from echokeep.model.entries import Draft, Place
 from echokeep.model.propose import propose
 from echokeep.store import ageing, audit, files, links, verdicts, views
+from echokeep.store.table_rules import Erase, Export, Merge, Table
 from tests.support.sandbox import append, echoes, entry, write
 
 
@@ -206,6 +208,8 @@ def test_a_named_origin_goes_on_feeding_its_entries(app, project, old, fill, lis
 
 
 def test_any_table_with_a_project_or_an_entry_is_carried_over(app, project, old, fill, listed, merge):
+    declared = Table("extra", Merge.MOVE, Export.NEVER, Erase.WITH_ENTRY)
+    app.extensions = Extension.joined([app.extensions, Extension(tables=[declared])])
     theirs = fill(old, entry("A"))["A"]
     fill(project, entry("A"))
     source, target = projects.require(app, old).id, projects.require(app, project).id

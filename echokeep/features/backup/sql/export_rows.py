@@ -5,30 +5,14 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from echokeep.store.db import EACH, Db, each
+from echokeep.store.table_rules import Rows, Table
 
 
-class Carried(NamedTuple):
-    # For a table whose `id` is only a number: the columns by which a row is known in another store.
-    known_by: tuple[str, ...] = ()
-    # The column that holds the `id` of a row in a table named before this one, and that table.
-    parent: tuple[str, str] | None = None
+def carried(tables: Iterable[Table]) -> dict[str, Rows]:
+    """The tables that are exported column by column, in order."""
+    return {table.name: table.export for table in tables if isinstance(table.export, Rows)}
 
 
-# A row belongs to a project by its `project_id`, else by its `entry`, else by its parent.
-CARRIED = {
-    "search_days": Carried(),
-    "verify_requests": Carried(),
-    "beetl_seals": Carried(),
-    "plans": Carried(("title", "created_at")),
-    "plan_steps": Carried(parent=("plan", "plans")),
-    "ideas": Carried(("title", "created_at"), parent=("plan", "plans")),
-    "flame_assumptions": Carried(),
-    "flame_scores": Carried(("team", "task", "scored_at", "score")),
-    "levelset_projects": Carried(),
-    "levelset_collisions": Carried(("mark",)),
-    "citations": Carried(),
-    "team_lost": Carried(),
-}
 _KINDS: dict[str, type | tuple[type, ...]] = {"INTEGER": int, "BOOLEAN": int, "FLOAT": (int, float)}
 
 
@@ -42,9 +26,9 @@ def columns(db: Db, table: str) -> dict[str, Column]:
     return {name: Column(kind, bool(required)) for name, kind, required in rows}
 
 
-def exported(db: Db, table: str, project_ids: Iterable[int]) -> Iterator[tuple[int, dict[str, Any]]]:
+def exported(db: Db, table: str, rule: Rows, project_ids: Iterable[int]) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each row's project, and its values: an entry by its id, and bytes in hexadecimal."""
-    names, parent = columns(db, table), CARRIED[table].parent
+    names, parent = columns(db, table), rule.parent
     if not names:
         return
     owner = "t.project_id" if "project_id" in names else "e.project_id" if "entry" in names else "p.project_id"
@@ -74,16 +58,16 @@ def parsed(known: Mapping[str, Column], values: Mapping[str, Any]) -> dict[str, 
     return result
 
 
-def twins(db: Db, table: str, values: Mapping[str, Any]) -> list[int]:
+def twins(db: Db, table: str, rule: Rows, values: Mapping[str, Any]) -> list[int]:
     """The ids of the rows that are known by the same values."""
-    names = ("project_id", *CARRIED[table].known_by)
+    names = ("project_id", *rule.known_by)
     same = " AND ".join(f'"{name}" IS ?' for name in names)
     return db.column(f"SELECT id FROM {table} WHERE {same} ORDER BY id", [values[name] for name in names])
 
 
-def insert(db: Db, table: str, values: dict[str, Any]) -> int | None:
+def insert(db: Db, table: str, rule: Rows, values: dict[str, Any]) -> int | None:
     """Add the row unless its key is taken. Its `id` stays if that is free; the one it has now is returned."""
-    if CARRIED[table].known_by and db.value(f"SELECT 1 FROM {table} WHERE id = ?", (values["id"],)):
+    if rule.known_by and db.value(f"SELECT 1 FROM {table} WHERE id = ?", (values["id"],)):
         values = values | {"id": None}
     names = ", ".join(f'"{name}"' for name in values)
     query = f"INSERT OR IGNORE INTO {table} ({names}) VALUES ({', '.join('?' * len(values))})"

@@ -1,6 +1,6 @@
 """Carrying what must not be undone from one store into an older copy of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from echokeep.base.errors import EchokeepError
 from echokeep.store import entries, health, projects, texts
 from echokeep.store.db import EACH, Db, each
+from echokeep.store.table_rules import Table
 from echokeep.store.texts import Text
 
 _PAGE = 500
@@ -34,11 +35,11 @@ def carry_projects(path: Path, db: Db) -> None:
             projects.set_hooks(db, projects.add(db, Path(folder), device), enabled=bool(hooks))
 
 
-def erase_forgotten(db: Db, hashes: set[str]) -> int:
+def erase_forgotten(db: Db, hashes: set[str], tables: Sequence[Table]) -> int:
     """Add tombstones, and delete the entries that they name. Returns how many those were."""
     db.many("INSERT OR IGNORE INTO tombstones (hash) VALUES (?)", ((value,) for value in hashes))
     doomed = db.column("SELECT pk FROM entries WHERE hash IN (SELECT hash FROM tombstones)")
-    entries.delete(db, doomed)
+    entries.erase(db, doomed, tables)
     # A verdict's reason may quote the text.
     db.execute("DELETE FROM verdicts WHERE hash IN (SELECT hash FROM tombstones)")
     return len(doomed)

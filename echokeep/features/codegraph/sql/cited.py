@@ -74,7 +74,8 @@ def check_statuses(db: Db) -> list[tuple[int, str, bool, str | None]]:
     return db.rows(
         "SELECT id, path, EXISTS (SELECT 1 FROM untied WHERE project_id = p.id) AS has_unresolved, stamp"
         " FROM projects p LEFT JOIN citation_checks ON project_id = p.id"
-        " WHERE NOT removed AND (has_unresolved OR EXISTS (SELECT 1 FROM citations WHERE project_id = p.id)) ORDER BY path"
+        " WHERE NOT removed AND (has_unresolved OR EXISTS (SELECT 1 FROM citations WHERE project_id = p.id))"
+        " ORDER BY path"
     )
 
 

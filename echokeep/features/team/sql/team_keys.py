@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from echokeep.api.entries import Origin, Tier
-from echokeep.features.team.sql.team_outbox import PERSONAL
 from echokeep.model.entries import Place, Rank
 from echokeep.store.db import EACH, Db, each
 
@@ -15,7 +14,7 @@ class Local(NamedTuple):
     pk: int
     key: str | None
     id: str
-    kind: str
+    shareable: bool
     hash: str
     identity: int
     digest: int
@@ -38,7 +37,7 @@ class Outgoing(NamedTuple):
 
 
 _LOCAL = (
-    "SELECT e.pk, k.key, e.id, e.kind, e.hash, e.identity, e.digest, e.role, e.tier,"
+    "SELECT e.pk, k.key, e.id, e.shareable, e.hash, e.identity, e.digest, e.role, e.tier,"
     f" EXISTS (SELECT 1 {_IN_FILES}) FROM"
 )
 
@@ -62,7 +61,7 @@ def without_key(db: Db, project_id: int, identities: Iterable[int]) -> list[Loca
     """Entries with one of these names that could be shared and are not yet."""
     rows = db.rows(
         f"{_LOCAL} entries e LEFT JOIN team_keys k ON k.entry = e.pk WHERE e.identity IN {EACH}"
-        f" AND +e.project_id = ? AND k.key IS NULL AND e.kind NOT IN {PERSONAL} AND e.digest != 0 ORDER BY e.pk",
+        f" AND +e.project_id = ? AND k.key IS NULL AND e.shareable AND e.digest != 0 ORDER BY e.pk",
         (each(identities), project_id),
     )
     return list(map(Local._make, rows))

@@ -6,8 +6,6 @@ from typing import Literal, NamedTuple
 from echokeep.store.db import EACH, Db, each
 
 ChangeKind = Literal["entry", "deletion", "verdict", "link"]
-# Entries of these kinds are personal, or rebuilt on each machine. The triggers have the same list.
-PERSONAL = "('session', 'prompt', 'claude', 'code')"
 _AFRESH = "dead = 0, attempts = 0, not_before = 0, error = NULL"
 _OF_ENTRY = "project_id = ? AND kind = 'entry' AND subject = ? || ''"
 
@@ -105,7 +103,7 @@ def _add(kind: ChangeKind, subject: str, tables: str, where: str, *, hash: str =
 
 def add_everything(db: Db, project_id: int) -> None:
     """Queue all that the project has to share. What the server has already, it will not take again."""
-    shared = f"+e.project_id = ?1 AND e.kind NOT IN {PERSONAL}"
+    shared = "+e.project_id = ?1 AND e.shareable"
     for statement in (
         _add("entry", "e.pk", "CROSS JOIN entries e", f"{shared} AND e.state != 'missing'"),
         _add(
@@ -126,7 +124,7 @@ def add_everything(db: Db, project_id: int) -> None:
 
 def add_private(db: Db, project_id: int, pks: Iterable[int]) -> None:
     """The earlier versions of these entries hold text that has become private."""
-    add = _add("entry", "e.pk", ", entries e", f"e.pk = ?2 AND e.kind NOT IN {PERSONAL}")
+    add = _add("entry", "e.pk", ", entries e", "e.pk = ?2 AND e.shareable")
     listed = [(project_id, pk) for pk in pks]
     db.many(f"{add} NOTHING", listed)
     db.many(f"UPDATE team_outbox SET private = 1, stamp = random(), {_AFRESH} WHERE {_OF_ENTRY}", listed)

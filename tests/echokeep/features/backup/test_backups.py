@@ -101,8 +101,8 @@ def test_erased_text_leaves_the_backups(app, call, project):
     with app.store.write() as db:
         pk, content_hash = db.rows("SELECT pk, hash FROM entries ORDER BY pk")[0]
         verdicts.forget_hash(db, content_hash)
-        entries.delete(db, [pk])
-    assert purge_backups(app.store)
+        entries.delete(db, [pk], app.extensions.tables)
+    assert purge_backups(app)
     (backup,) = backups.folder_of(app.store.path).iterdir()
     assert b"zebrafish" not in backup.read_bytes() and b"quokka" not in backup.read_bytes()
     assert rows(backup, "SELECT content FROM texts") == ["Open.", "About Stays."]

@@ -9,7 +9,7 @@ from daemon.dispatch import dispatch
 from echokeep.base.discovery import modules
 from echokeep.base.errors import EchokeepError
 from echokeep.features.backup.sql import export_rows
-from echokeep.services.extensions import parts
+from echokeep.services.extensions import installed, parts
 from tests.support.sandbox import echoes, entry, write
 
 SECRET = "ghp_" + "a1B2c3D4e5" * 4
@@ -195,10 +195,10 @@ def test_rows_of_every_carried_table_come_back_as_they_were(app, call, other, pr
     app.catch_up()
     samples = {"INTEGER": 1, "BOOLEAN": 1, "FLOAT": 0.5, "BLOB": b"\x00\xff", "VARCHAR": "2026-06-01"}
     with app.store.write() as db:
-        present = [name for name in export_rows.CARRIED if export_rows.columns(db, name)]
+        present = [name for name in export_rows.carried(app.extensions.tables) if export_rows.columns(db, name)]
         for name in present:
             values = {column: samples[kind.type] for column, kind in export_rows.columns(db, name).items()}
-            export_rows.insert(db, name, values)
+            export_rows.insert(db, name, export_rows.carried(app.extensions.tables)[name], values)
     call("export", file=tmp_path / "rows")
     # With no files here, no handler has anything to say about the rows.
     shutil.rmtree(project)
@@ -242,7 +242,7 @@ def test_every_table_is_exported_or_known_to_be_made_again():
     made_again |= {"levelset_reports", "levelset_signals"}
     modules("echokeep.store.tables")
     parts("tables")
-    rest = SQLModel.metadata.tables.keys() - own_lines - made_again - export_rows.CARRIED.keys()
+    rest = SQLModel.metadata.tables.keys() - own_lines - made_again - export_rows.carried(installed().tables).keys()
     # The code graph is crawled again, and sharing is a person's choice on each machine.
     assert {name for name in rest if not name.startswith(("code_", "team_"))} == set()
 

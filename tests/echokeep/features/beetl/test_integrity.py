@@ -7,6 +7,7 @@ import pytest
 
 from echokeep.base.errors import EchokeepError
 from echokeep.features.beetl import integrity
+from echokeep.memory.extensions import Merging
 from echokeep.store import audit, files, projects
 from tests.support.beetl import digest, redactions, session, session_path, slug_of
 from tests.support.sandbox import commit_all, git, write
@@ -246,7 +247,9 @@ def test_a_moved_project_inherits_the_earlier_hashes(sealed, app, call, project,
     call("project.add", paths=[moved])
     assert codes() == []
     with app.store.write() as db:
-        integrity.inherit(app, db, projects.by_checkout(db, project).id, projects.by_checkout(db, moved))
+        integrity.inherit(
+            app, db, Merging(projects.by_checkout(db, project).id, project, projects.by_checkout(db, moved), apply=True)
+        )
     assert codes() == EDITED
 
 

@@ -1,4 +1,4 @@
-"""Levelset reports, checkpoints and signals."""
+"""Where to watch for reports, checkpoints and signals."""
 
 import glob
 import os
@@ -9,8 +9,8 @@ from pathlib import Path
 from echokeep.features.levelsets import layout
 from echokeep.features.levelsets import sql as stored
 from echokeep.memory.context import Context
+from echokeep.memory.source import Target
 from echokeep.store.projects import Project
-from watchers.plan import Target
 
 # Awaited in every project. A first report in another agent's new folder is found by the next rescan.
 _COMMON_AGENTS = (".claude", ".codex", ".cursor", ".gemini", ".copilot")
@@ -27,7 +27,7 @@ def _agents_with_memory(checkout: Path) -> list[str]:
     return []
 
 
-def levelsets(ctx: Context, project: Project | None) -> Iterator[Target]:
+def watch(ctx: Context, project: Project | None) -> Iterator[Target]:
     if not project:
         return
     with ctx.store.read() as db:
@@ -38,6 +38,3 @@ def levelsets(ctx: Context, project: Project | None) -> Iterator[Target]:
         anchors = (f"{agent}/{layout.MEMORY}/{layout.REPORT_NAME}" for agent in agents)
         yield Target(layout.REPORT, checkout, (*layout.REPORT_FILES, *anchors), project.id)
         yield Target(layout.SIGNAL, checkout, layout.SIGNAL_FILES, project.id)
-
-
-SOURCES = (levelsets,)

@@ -1,0 +1,1 @@
+"""What hooks captured from an agent's session."""

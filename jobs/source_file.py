@@ -1,0 +1,47 @@
+"""A file of some source changed. This one handler serves every source."""
+
+from functools import partial
+
+from echokeep.memory.context import Context
+from echokeep.memory.ingest import Ingested, ingest
+from echokeep.memory.source import Source
+from echokeep.model.entries import Place
+from echokeep.services.extensions import installed
+from echokeep.store.db import Db
+from echokeep.store.projects import Project
+from echokeep.store.queue import Observation
+from jobs.registry import Commit, Handler, Outcome
+
+
+def prepare(source: Source, ctx: Context, project: Project | None, observation: Observation) -> Commit:
+    assert source.read is not None
+    reading = source.read(ctx, project, observation)
+    place = Place(observation.project_id, observation.path, source.kind, reading.rank)
+
+    def commit(db: Db) -> Outcome:
+        if not reading.before(ctx, db):
+            return Outcome(look_again=True)
+        done = Ingested(place)
+        if reading.proposals is not None:
+            settled = None if reading.final else observation.settled
+            done = ingest(
+                ctx, db, place, reading.proposals, settled=settled, from_line=reading.from_line, private=reading.private
+            )
+        reading.after(ctx, db, done)
+        return Outcome(
+            reading.findings,
+            # While entries are absent the whole file is read each time.
+            memo=None if done.unsettled else reading.memo,
+            unwatched=not reading.watched,
+            look_again=done.unsettled,
+            log={"added": len(done.added), "edited": len(done.edited), "removed": len(done.removed)},
+        )
+
+    return commit
+
+
+HANDLERS = tuple(
+    Handler(source.observed_as or source.kind, partial(prepare, source))
+    for source in installed().sources
+    if source.read
+)
