@@ -1,12 +1,15 @@
 """What users stored with a release opens, whole."""
 
 import json
+from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 
+from echokeep.memory import context
 from scripts.release import home, samples
 
-# These depend on the day on which the test runs.
+# This falls by the second.
 BY_THE_CLOCK = {"decay_score"}
 
 
@@ -39,6 +42,14 @@ def assert_forgotten_stays_out(machine):
     assert machine.run("search quokka marmalade --archived")["results"] == []
     assert machine.run("save {}", samples.FORGOTTEN, code=1)["status"] == "forgotten"
     assert [file for file in machine.home.rglob("*") if file.is_file() and b"quokka" in file.read_bytes()] == []
+
+
+@pytest.fixture(autouse=True)
+def just_after_the_recording(recording, monkeypatch):
+    """Entries age, so on a later day they would rightly be in other layers."""
+    header = parsed((recording / "export.jsonl").read_text())[0]
+    since = datetime.now(UTC) - datetime.fromisoformat(header["exported_at"])
+    monkeypatch.setattr(context, "datetime", SimpleNamespace(now=lambda zone: datetime.now(zone) - since))
 
 
 @pytest.fixture
