@@ -17,8 +17,14 @@ def main() -> None:
         # It has flushed what it printed, and Python's own winding down would be a tenth of its time.
         os._exit(run_hook(sys.argv[2:]))
 
+    import gc
+
+    # What is imported lives to the end, so looking for garbage in it, now and at exit, only costs time.
+    gc.disable()
     from daemon.cli.main import run_cli
 
+    gc.freeze()
+    gc.enable()
     sys.exit(run_cli(sys.argv[1:]))
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
 from echokeep.api.entries import Layer, Tier
-from echokeep.base.dates import parse_date
 
 
 class Checked(NamedTuple):
@@ -28,6 +27,9 @@ def between(least: float, most: float) -> Checked:
 
 
 def _day(text: str) -> str:
+    # Only the daemon applies rules, and compiling the dates' patterns would slow every command.
+    from echokeep.base.dates import parse_date
+
     if day := parse_date(text):
         return day
     raise ValueError("write the date as YYYY-MM-DD")
