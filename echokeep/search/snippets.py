@@ -17,17 +17,24 @@ def _folded(text: str) -> str:
     return text.translate({ord(letter): unicodedata.normalize("NFD", letter.lower())[0] for letter in set(text)})
 
 
+def _starts_word(text: str, position: int) -> bool:
+    """A capital inside a name starts one too."""
+    before = text[position - 1 : position]
+    return not (before.isascii() and before.isalnum()) or (text[position].isupper() and before.islower())
+
+
 class Snippets:
     def __init__(self, terms: list[Term]) -> None:
         stems = sorted({_SUFFIX.sub("", _folded(term.word)) for term in terms}, key=len, reverse=True)
-        self._pattern = re.compile(f"(?<![a-z0-9])(?:{'|'.join(map(re.escape, stems))})") if stems else None
+        self._pattern = re.compile("|".join(map(re.escape, stems))) if stems else None
 
     def of(self, content: str, width: int = 280) -> str:
         """One line: the stretch with the most distinct query words in it."""
         text = " ".join(content.split())
         if len(text) <= width:
             return text
-        hits = [(hit.start(), hit[0]) for hit in self._pattern.finditer(_folded(text))] if self._pattern else []
+        found = self._pattern.finditer(_folded(text)) if self._pattern else ()
+        hits = [(hit.start(), hit[0]) for hit in found if _starts_word(text, hit.start())]
         inside: Counter[str] = Counter()
         best, start, left = 0, 0, 0
         for position, stem in hits:

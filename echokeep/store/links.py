@@ -79,7 +79,7 @@ def _named(db: Db, project_id: int, pk: int, name: str) -> int | None:
         " WHERE keywords MATCH ? AND +e.project_id = ? AND e.pk != ? AND t.title = ? COLLATE NOCASE"
         " AND (t.title != (SELECT title FROM texts WHERE pk = ?3) OR e.pk < ?3)"
         " ORDER BY e.state = 'missing', e.date DESC, e.pk DESC LIMIT 1",
-        ('title: "' + indexed(name).replace('"', '""') + '"', project_id, pk, name),
+        ('title: "' + indexed(name.lower()).replace('"', '""') + '"', project_id, pk, name),
     )
     return found
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from echokeep.base.errors import EchokeepError
-from echokeep.store import backups, health
+from echokeep.store import backups, health, texts
 from echokeep.store.db import Db, Store
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -75,3 +75,4 @@ def upgrade(store: Store, target: str = "head") -> None:
             db.alchemy.begin()
         config.attributes["connection"] = db.alchemy
         command.upgrade(config, target)
+        texts.reindex(db)

@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from echokeep.model.entries import Draft
 from echokeep.model.terms import indexed
+from echokeep.store import meta
 from echokeep.store.db import EACH, Db, each
 from echokeep.store.links import AUTOMATIC
+
+_KEYWORDS_VERSION = "2"
 
 
 class Text(NamedTuple):
@@ -39,9 +42,17 @@ def insert(db: Db, texts: list[Text]) -> None:
     _index(db, texts)
 
 
-def _index(db: Db, texts: list[Text]) -> None:
+def _index(db: Db, texts: Iterable[Text]) -> None:
     # Row by row: FTS5 writes a segment at the end of each statement that has a journal.
     db.many("INSERT INTO keywords (rowid, title, content, extra) VALUES (?, ?, ?, ?)", map(_keywords, texts))
+
+
+def reindex(db: Db) -> None:
+    """Build the keyword index afresh, unless it was built from the text as `indexed` prepares it today."""
+    if meta.get(db, "keywords") != _KEYWORDS_VERSION:
+        db.execute("INSERT INTO keywords (keywords) VALUES ('delete-all')")
+        _index(db, map(Text._make, db.raw.execute("SELECT pk, title, content, evidence, source, tags FROM texts")))
+        meta.put(db, "keywords", _KEYWORDS_VERSION)
 
 
 @contextmanager

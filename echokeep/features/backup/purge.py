@@ -33,6 +33,8 @@ def purge_backups(ctx: Context) -> bool:
 def _purge(ctx: Context, path: Path) -> None:
     with ctx.store.read() as live, closing(Db(path, writable=True)) as db:
         db.execute("BEGIN IMMEDIATE")
+        # Words can only be taken out of an index in the form in which they went in.
+        texts.reindex(db)
         erased = salvage.erase_forgotten(db, verdicts.forgotten_hashes(live), ctx.extensions.tables)
         erased += salvage.follow_texts(live, db)
         # A backup taken between a deletion and its scrub has the words in its index still.
