@@ -63,7 +63,9 @@ def injections(bench: Bench, folder: Path) -> bool:
         if when.startswith("after"):
             bench.ask("gc")
         texts = {
-            prompt: bench.ask("hook.prompt", project=project, session="", prompt=prompt)["text"]
+            prompt: bench.ask("hook.event", event="user-prompt-submit", project=project, session="", prompt=prompt)[
+                "context"
+            ]
             for prompt in (*UNRELATED, *RELATED)
         }
         wrong = [prompt for prompt in UNRELATED if texts[prompt]]

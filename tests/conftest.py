@@ -69,6 +69,17 @@ def call(app, project):
     return call
 
 
+@pytest.fixture
+def hook(call, project):
+    """What an agent is told at an event, a denial included. The fields are those of `HookEvent`."""
+
+    def hook(event, **fields):
+        reply = call("hook.event", **{"event": event, "project": project, "session": "s"} | fields)
+        return reply.get("denial") or reply.get("context", "")
+
+    return hook
+
+
 @pytest.fixture(scope="session")
 def model_folder():
     """The default model, downloaded once into the checkout's cache."""

@@ -4,9 +4,10 @@ import json
 import re
 import signal
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from daemon.hooks.exchange import Payload, agent_names, ask
+from daemon.hooks.exchange import ask
 from echokeep.api.hooks import Ruling
 from echokeep.api.messages import Request, as_json, reply_to
 from echokeep.base.files import read_text
@@ -21,10 +22,10 @@ _CHILD = (
 )
 
 
-def callers(payload: Payload) -> list[str]:
+def callers(transcript: str, names: Sequence[str]) -> list[str]:
     """Every name that the calling agent may go by."""
-    in_transcript = re.findall(r"/subagents/([^/]+)/", str(payload.get("transcript_path") or ""))
-    return [*in_transcript[-1:], *agent_names(payload)]
+    in_transcript = re.findall(r"/subagents/([^/]+)/", transcript)
+    return [*in_transcript[-1:], *names]
 
 
 def is_wanted(team: str, switch: str | None = None) -> bool:

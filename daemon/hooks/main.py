@@ -1,12 +1,15 @@
 """`echokeep hook EVENT`. Exit code 2 blocks the agent, so every failure of ours exits 0 with nothing printed."""
 
-import importlib
 import json
 import os
 import signal
 import sys
 
-# Each event is a module here with `handle(payload) -> exit code`, and has this many seconds.
+from daemon.hooks import claude
+from daemon.hooks.answering import reply_for
+from daemon.hooks.exchange import Payload
+
+# Each event has this many seconds.
 DEADLINES = {
     "session-start": 1.5,
     "user-prompt-submit": 1.0,
@@ -14,8 +17,20 @@ DEADLINES = {
     "session-end": 1.0,
     "pre-tool-use": 1.5,
     "task-completed": 10.0,
+    "post-tool-use-failure": 1.0,
+    "subagent-start": 1.5,
+    "pre-compact": 1.0,
 }
 _MAX_INPUT_BYTES = 64 * 2**20
+
+
+def _handle(event: str, payload: Payload) -> int:
+    if event == "task-completed":
+        from daemon.hooks.task_completed import handle
+
+        return handle(payload)
+    claude.say(event, reply_for(claude.event_of(event, payload)))
+    return 0
 
 
 def run_hook(arguments: list[str]) -> int:
@@ -28,7 +43,7 @@ def run_hook(arguments: list[str]) -> int:
         signal.setitimer(signal.ITIMER_REAL, DEADLINES[event])
         payload = json.loads(sys.stdin.buffer.read(_MAX_INPUT_BYTES).decode("utf-8-sig", "replace"))
         payload["cwd"] = os.path.abspath(payload.get("cwd") or ".")
-        code: int = importlib.import_module(f"daemon.hooks.{event.replace('-', '_')}").handle(payload)
+        code = _handle(event, payload)
         sys.stdout.flush()
     except Exception as error:
         # Claude Code keeps this for its debug log, and shows it to nobody.

@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from daemon.hooks.exchange import Payload
+from daemon.hooks.exchange import Payload, agent_names
 from daemon.hooks.gates import callers, is_wanted, ruling
 from echokeep.api.hooks import MayComplete, MayCompleteEmpty, Ruling
 from echokeep.features.flame import roster
@@ -17,7 +17,8 @@ def _ruling(payload: Payload) -> Ruling | None:
     named = str(payload.get("team_name") or "")
     # Newer versions make up a team name from the session, which says nothing.
     team = given_team or (None if named.startswith("session-") else named)
-    agents, description = callers(payload), str(payload.get("task_description") or "")
+    agents = callers(str(payload.get("transcript_path") or ""), agent_names(payload))
+    description = str(payload.get("task_description") or "")
     folder, task_id = Path(payload["cwd"]), given_task or str(payload.get("task_id") or "")
     task = roster.completing(folder, [] if given_task and team else agents, team=team, task=task_id)
     if task and is_wanted(task.team):

@@ -13,10 +13,12 @@ from echokeep.features.levelsets.signals import is_addressed, names_of
 
 
 def open_signals(app: App, occasion: Occasion) -> Iterator[Notice]:
+    if occasion.hook.event not in ("session-start", "user-prompt-submit"):
+        return
     with app.store.read() as db:
         signals = levelsets.open_signals(db, occasion.project.id)
-        newest = levelsets.newest_reports(db, occasion.project.id) if signals and occasion.agents else {}
-    names = names_of(occasion.agents, newest)
+        newest = levelsets.newest_reports(db, occasion.project.id) if signals and occasion.hook.agents else {}
+    names = names_of(occasion.hook.agents, newest)
     for signal in signals:
         # A session with no name may be anyone, so it is shown whom each signal is for.
         if not names or is_addressed(signal.addressee, names):
@@ -35,7 +37,7 @@ def _quoted(text: str) -> str:
 
 
 def standing(app: App, occasion: Occasion) -> Iterator[Notice]:
-    if occasion.event != "session-start":
+    if occasion.hook.event != "session-start":
         return
     with app.store.read() as db:
         if not levelsets.in_use(db, occasion.project.id):
@@ -50,7 +52,7 @@ def standing(app: App, occasion: Occasion) -> Iterator[Notice]:
     hours = app.settings.of(LevelsetsSettings).due_hours
     if not hours or not (newest or automatic):
         return
-    own = [newest[key][0] for key in map(layout.name_key, occasion.agents) if key in newest]
+    own = [newest[key][0] for key in map(layout.name_key, occasion.hook.agents) if key in newest]
     written = max(own or [written for written, _ in newest.values()], default=None)
     if written is None:
         reason = "there is none yet"

@@ -12,7 +12,7 @@ _TITLE_CHARACTERS = 80
 
 
 def active_plans(app: App, occasion: Occasion) -> Iterator[Notice]:
-    if occasion.event != "session-start" or not app.settings.mcp.planning_tools:
+    if occasion.hook.event != "session-start" or not app.settings.mcp.planning_tools:
         return
     with app.store.read() as db:
         plans = planning.plans(db, occasion.project.id, "active")

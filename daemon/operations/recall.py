@@ -1,6 +1,5 @@
 """Memory that reaches an agent without a search: context, and the hooks' side in the daemon."""
 
-import os
 from functools import cache
 from pathlib import Path
 
@@ -9,20 +8,18 @@ import structlog
 from daemon.app import App
 from daemon.arguments import scope_ids
 from daemon.dispatch import operation
-from daemon.notices import NoticeSource, Occasion
-from echokeep.api.hooks import FileEdited, Injection, PromptSubmitted, SessionEnded, SessionStarted
+from daemon.notices import Listener, NoticeSource, Occasion
+from daemon.notices.session_trace import edited_today
+from echokeep.api.hooks import HookEvent, HookReply
 from echokeep.api.search import Recall, Recalled
 from echokeep.base.discovery import collect
 from echokeep.base.errors import explain
 from echokeep.memory import projects
-from echokeep.model.propose import clean
 from echokeep.search.query import Query
-from echokeep.search.recall import prompt_query, recall, trimmed
-from echokeep.store import queue, sessions
-from echokeep.store.db import Db
-from echokeep.store.projects import GLOBAL, Project
+from echokeep.search.recall import prompt_query, recall
+from echokeep.store import sessions
+from echokeep.store.projects import GLOBAL
 from echokeep.store.views import Filter
-from jobs.session_capture import KIND
 
 log = structlog.get_logger()
 
@@ -31,7 +28,6 @@ _HOOK_TOKENS = 1700
 _NOTICE_CHARACTERS = 3000
 # About what one line of a context takes.
 _TOKENS_PER_ENTRY = 15
-_NOTHING = Injection(text="")
 
 
 @operation()
@@ -40,11 +36,6 @@ def context(app: App, request: Recall) -> Recalled:
     which = Filter(scope_ids(app, request.project, request.scope))
     query = Query(request.query, which, limit=1 + tokens // _TOKENS_PER_ENTRY, context_files=request.context_files)
     return recall(app, query, tokens=tokens, session=request.session)
-
-
-def _hooked(app: App, folder: str) -> Project | None:
-    project = projects.find(app, folder)
-    return project if project and project.hooks else None
 
 
 @cache
@@ -65,75 +56,35 @@ def _notices(app: App, occasion: Occasion, session: str) -> list[str]:
                     fresh[key] = text
                     room -= len(text) + 1
         except Exception as error:
-            log.exception("operation.failed", operation=occasion.event, error=str(explain(error)))
+            log.exception("operation.failed", operation=occasion.hook.event, error=str(explain(error)))
     if fresh and session:
         app.store.write_soon(lambda db: sessions.add(db, session, "notice", fresh, at=app.timestamp()))
     return list(fresh.values())
 
 
-def _capture_key(app: App, project: Project, session: str) -> str:
-    return f"session:{project.id}:{app.today()}:{clean(session.partition('/')[0])}"
-
-
-def _capture(app: App, project: Project, session: str, kind: sessions.ItemKind, values: list[str]) -> None:
-    key = _capture_key(app, project, session)
-
-    def note(db: Db) -> None:
-        sessions.add(db, key, kind, values, at=app.timestamp())
-        queue.enqueue(app.store, [queue.Hint(KIND, key, project.id)], due=app.clock().timestamp())
-
-    app.store.write_soon(note)
+@cache
+def _listeners() -> list[Listener]:
+    return collect("daemon.notices", "LISTENERS")
 
 
 @operation()
-def session_start(app: App, request: SessionStarted) -> Injection:
-    found = _hooked(app, request.project)
-    if not found:
-        return _NOTHING
-    if request.afresh:
-        app.store.write_soon(lambda db: sessions.clear(db, request.session, "entry", "notice"))
-    app.embedder.warm_up()
-    occasion = Occasion("session-start", found, found.checkout_of(Path(request.project).resolve()), request.agents)
-    tokens = min(app.settings.recall.session_tokens, _HOOK_TOKENS)
-    query = Query("", Filter([found.id, GLOBAL]), limit=1 + tokens // _TOKENS_PER_ENTRY)
-    notices = _notices(app, occasion, request.session)
-    return Injection(text=recall(app, query, tokens=tokens, session=request.session, notices=notices).text)
-
-
-@operation()
-def user_prompt(app: App, request: PromptSubmitted) -> Injection:
-    found = _hooked(app, request.project)
-    if not found or not request.prompt.strip():
-        return _NOTHING
-    with app.store.read() as db:
-        edited = sessions.items(db, _capture_key(app, found, request.session), "file")[-10:]
-    occasion = Occasion("user-prompt-submit", found, found.checkout_of(Path(request.project).resolve()), request.agents)
-    recalled = recall(
-        app,
-        prompt_query(app, request.prompt, [found.id, GLOBAL], edited),
-        tokens=min(app.settings.recall.prompt_tokens, _HOOK_TOKENS),
-        session=request.session,
-        notices=_notices(app, occasion, request.session),
-    )
-    if app.settings.recall.capture_prompts and (safe := clean(request.prompt, limit=4 * len(request.prompt)).strip()):
-        _capture(app, found, request.session, "prompt", [trimmed(safe, app.settings.limits.query_bytes)])
-    return Injection(text=recalled.text)
-
-
-@operation()
-def edited(app: App, request: FileEdited) -> Injection:
-    found, path = _hooked(app, request.project), Path(os.path.realpath(request.file))
-    if found and path.is_relative_to(checkout := found.checkout_of(path)):
-        name = " ".join(clean(str(path.relative_to(checkout))).splitlines())
-        with app.store.read() as db:
-            known = name in sessions.items(db, _capture_key(app, found, request.session), "file")
-        if not known:
-            _capture(app, found, request.session, "file", [name])
-    return _NOTHING
-
-
-@operation()
-def session_end(app: App, request: SessionEnded) -> Injection:
-    """A session that is resumed later may be shown everything again."""
-    app.store.write_soon(lambda db: sessions.clear(db, request.session, "entry", "notice"))
-    return _NOTHING
+def hook_event(app: App, request: HookEvent) -> HookReply:
+    found = projects.find(app, request.project)
+    if not (found and found.hooks):
+        return HookReply(context="")
+    occasion, session = Occasion(request, found, found.checkout_of(Path(request.project).resolve())), request.context_id
+    if request.afresh or request.event == "session-end":
+        app.store.write_soon(lambda db: sessions.clear(db, session, "entry", "notice"))
+    for listener in _listeners():
+        listener(app, occasion)
+    if request.event in ("session-start", "subagent-start"):
+        app.embedder.warm_up()
+        tokens = min(app.settings.recall.session_tokens, _HOOK_TOKENS)
+        query = Query("", Filter([found.id, GLOBAL]), limit=1 + tokens // _TOKENS_PER_ENTRY)
+    elif request.prompt.strip():
+        tokens = min(app.settings.recall.prompt_tokens, _HOOK_TOKENS)
+        query = prompt_query(app, request.prompt, [found.id, GLOBAL], edited_today(app, occasion)[-10:])
+    else:
+        return HookReply(context="\n".join(_notices(app, occasion, session)))
+    notices = _notices(app, occasion, session)
+    return HookReply(context=recall(app, query, tokens=tokens, session=session, notices=notices).text)

@@ -4,21 +4,26 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+from daemon.hooks.claude import EDITING_TOOLS
 from daemon.hooks.gates import CHILD_SECONDS
 from daemon.hooks.main import DEADLINES
-from daemon.hooks.post_tool_use import EDITING_TOOLS
 from daemon.setup.config_file import InvalidConfig, Table
 from daemon.setup.launch import hook_command, is_hook_command
 
 # A hook's own deadline starts once Python is up; the harness's timeout is only a backstop.
 _START_SECONDS = 2
+_TOOLS = {
+    "pre-tool-use": ("Bash", *EDITING_TOOLS),
+    "post-tool-use": ("Bash", "Read", *EDITING_TOOLS),
+    "post-tool-use-failure": ("Bash",),
+}
 
 
 def _group(event: str) -> dict[str, Any]:
     timeout = math.ceil(DEADLINES[event]) + _START_SECONDS
     if event in ("pre-tool-use", "task-completed"):
         timeout += math.ceil(CHILD_SECONDS)  # with no daemon, a gate waits for a child process
-    matcher = {"matcher": "|".join(EDITING_TOOLS)} if event.endswith("-tool-use") else {}
+    matcher = {"matcher": "|".join(_TOOLS[event])} if event in _TOOLS else {}
     return {**matcher, "hooks": [{"type": "command", "command": hook_command(event), "timeout": timeout}]}
 
 

@@ -3,33 +3,36 @@
 from echokeep.api.messages import Message, Request
 
 
-class Injection(Message):
-    text: str  # for the agent's context; empty if there is nothing to say
+class HookReply(Message):
+    """With a `denial` the tool call must not run. Nothing here ever allows one."""
+
+    context: str = ""  # for the agent to read
+    denial: str = ""  # the reason
 
 
-class SessionStarted(Request[Injection], operation="hook.session_start"):
-    project: str
-    session: str
-    agents: tuple[str, ...] = ()
-    afresh: bool = False  # the agent no longer has what it was shown
+class HookEvent(Request[HookReply], operation="hook.event"):
+    """Something that happened in an agent's session, in words that no client has a claim on."""
 
+    # session-start, subagent-start, user-prompt-submit, pre-tool-use, post-tool-use, post-tool-use-failure,
+    # pre-compact or session-end
+    event: str
+    project: str  # the agent's working directory
+    client: str = "claude"  # or codex, gemini, cursor, opencode
+    session: str = ""
+    subagent: str = ""  # its id, if one is acting
+    agents: tuple[str, ...] = ()  # the names that the acting agent goes by
+    afresh: bool = False  # at a start: the agent no longer has what it was shown
+    prompt: str = ""
+    command: str = ""  # for a shell
+    edits: tuple[tuple[str, str], ...] = ()  # each file's absolute path, and the text that goes into it
+    reads: tuple[str, ...] = ()  # absolute paths
+    error: str = ""
+    transcript: str = ""  # its path
 
-class PromptSubmitted(Request[Injection], operation="hook.prompt"):
-    project: str
-    session: str
-    prompt: str
-    agents: tuple[str, ...] = ()
-
-
-class FileEdited(Request[Injection], operation="hook.edited"):
-    project: str
-    session: str
-    file: str
-
-
-class SessionEnded(Request[Injection], operation="hook.session_end"):
-    project: str
-    session: str
+    @property
+    def context_id(self) -> str:
+        """A subagent has a context of its own, and so is told things of its own."""
+        return f"{self.session}/{self.subagent}" if self.subagent else self.session
 
 
 class Ruling(Message):

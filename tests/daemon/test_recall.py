@@ -6,7 +6,9 @@ from tests.support.sandbox import echoes, entry, write
 
 @pytest.fixture
 def prompt(call, project):
-    return lambda text, session="s": call("hook.prompt", project=project, session=session, prompt=text)["text"]
+    return lambda text, session="s": call(
+        "hook.event", event="user-prompt-submit", project=project, session=session, prompt=text
+    )["context"]
 
 
 def test_only_what_is_live_public_and_in_scope_is_recalled(sandbox, call, project, tmp_path, prompt):
@@ -25,7 +27,7 @@ def test_only_what_is_live_public_and_in_scope_is_recalled(sandbox, call, projec
         " ".join(result["title"] + result["content"] for result in results),
         call("context", project=project)["text"],
         call("context", project=project, query="walrus")["text"],
-        call("hook.session_start", project=project, session="another")["text"],
+        call("hook.event", event="session-start", project=project, session="another")["context"],
         prompt("walrus"),
     ):
         words = ("live", "global", "foreign", "superseded", "hidden", "archival")
@@ -35,9 +37,9 @@ def test_only_what_is_live_public_and_in_scope_is_recalled(sandbox, call, projec
 def test_a_session_is_shown_an_entry_once_until_it_is_compacted(call, project, prompt):
     write(echoes(project), entry("Walrus"))
     assert "Walrus" in prompt("walrus")
-    assert prompt("walrus") == call("hook.session_start", project=project, session="s")["text"] == ""
+    assert prompt("walrus") == call("hook.event", event="session-start", project=project, session="s")["context"] == ""
     assert "Walrus" in prompt("walrus", session="other")
-    assert "Walrus" in call("hook.session_start", project=project, session="s", afresh=True)["text"]
+    assert "Walrus" in call("hook.event", event="session-start", project=project, session="s", afresh=True)["context"]
 
 
 def test_a_thousand_injections_change_no_rank(app, call, project, prompt):
@@ -76,7 +78,7 @@ def test_recalled_text_cannot_leave_its_block(project, prompt):
 
 def test_edited_files_become_one_trace_that_is_never_injected(call, project, tmp_path, prompt):
     for file in (project / "src/walrus.py", project / "README.md", project / "src/walrus.py", tmp_path / "outside.py"):
-        call("hook.edited", project=project, session="s", file=file)
+        call("hook.event", event="post-tool-use", project=project, session="s", edits=[(file, "")])
     [trace] = call("search", project=project, query="walrus.py")["results"]
     assert (trace["content"], trace["tier"], trace["origin"]) == ("- src/walrus.py\n- README.md", "traced", "system")
     assert prompt("walrus.py") == ""
@@ -97,8 +99,8 @@ def test_prompts_are_captured_only_when_the_setting_says_so(app, sandbox, call, 
 def test_hooks_can_be_switched_off(call, project, prompt):
     write(echoes(project), entry("Walrus"))
     call("project.hooks", project=project, enabled=False)
-    call("hook.edited", project=project, session="s", file=project / "a.py")
-    assert prompt("walrus") == call("hook.session_start", project=project, session="s")["text"] == ""
+    call("hook.event", event="post-tool-use", project=project, session="s", edits=[(project / "a.py", "")])
+    assert prompt("walrus") == call("hook.event", event="session-start", project=project, session="s")["context"] == ""
     assert len(call("list", project=project)["entries"]) == 1
 
 

@@ -64,5 +64,5 @@ def test_a_hook_imports_only_the_standard_library(sandbox, event):
     }
     assert "daemon" in loaded
     assert loaded - sys.stdlib_module_names <= {"daemon", "echokeep", "org"}
-    if event not in ("pre-tool-use", "task-completed"):
+    if event != "task-completed":
         assert not loaded & {"typing", "pathlib", "socket"}

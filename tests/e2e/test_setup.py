@@ -88,10 +88,13 @@ def test_what_is_written_works_without_the_shells_environment(sandbox, project, 
 
     hooks = load(user / ".claude" / "settings.json")["hooks"]
     names = ["SessionStart", "UserPromptSubmit", "PostToolUse", "SessionEnd", "PreToolUse", "TaskCompleted"]
+    names += ["PostToolUseFailure", "SubagentStart", "PreCompact"]
+    edits = "Write|Edit|MultiEdit|NotebookEdit"
+    tools = {"PreToolUse": f"Bash|{edits}", "PostToolUse": f"Bash|Read|{edits}", "PostToolUseFailure": "Bash"}
     for name, (event, deadline) in zip(names, DEADLINES.items(), strict=True):
         (group,) = hooks[name]
         assert group["hooks"][0]["command"].endswith(f" hook {event}") and group["hooks"][0]["timeout"] > deadline
-        assert group.get("matcher") == ("Write|Edit|MultiEdit|NotebookEdit" if "Tool" in name else None)
+        assert group.get("matcher") == tools.get(name)
     assert load(user / ".codex" / "hooks.json") == {"hooks": {name: hooks[name] for name in names[:2]}}
     payload = json.dumps({"session_id": "one", "cwd": str(project)})
     command = hooks["SessionStart"][0]["hooks"][0]["command"]

@@ -9,6 +9,7 @@ from echokeep.api.entries import Tier
 from echokeep.base.dates import parse_date
 from echokeep.model.entries import DEFAULT_CONFIDENCE, Draft
 from echokeep.model.private import TAG, closed_blocks, first_opening
+from echokeep.model.triggers import KINDS, is_misspelt, read_when
 from echokeep.sources.echoes import syntax
 from echokeep.sources.echoes.outline import Header, outline
 
@@ -89,7 +90,9 @@ def _split_metadata(body: str) -> tuple[dict[str, str], str]:
         gap, key = match[1].count("\n") > 1, match[2].rstrip(":").lower()
         if gap and kept:
             break
-        if key in syntax.KEYS and key not in metadata:
+        if key == "when" and (triggers := read_when(match[3])):
+            metadata[key] = "\n".join([*metadata.get(key, "").splitlines(), *(trigger.tag for trigger in triggers)])
+        elif key in syntax.KEYS and key not in metadata:
             metadata[key] = match[3].strip()
         elif metadata and not gap:
             kept.append(match[0][1:])
@@ -104,7 +107,7 @@ def _split_metadata(body: str) -> tuple[dict[str, str], str]:
         content = content[:-3].rstrip()
     if "\\" in content:
         content = syntax.ESCAPED_HEADER.sub("", content)
-        if content[0] == "\\" and syntax.METADATA.match(content.lstrip("\\")):
+        if content[0] == "\\" and syntax.is_metadata(content.lstrip("\\")):
             content = content[1:]
     return metadata, content
 
@@ -158,6 +161,11 @@ def _entry(header: Header, body: str, role: str, line: int, problems: list[Probl
     if header.dated_subheading and (label := title.partition(":")[0].lower()) in syntax.CATEGORIES:
         draft.category = label
     _apply_metadata(draft, metadata, problems)
+    if "when" in metadata:
+        draft.tags = tuple(dict.fromkeys([*draft.tags, *metadata["when"].splitlines()]))
+    if (led := syntax.BOLD_LED.match(content)) and led[2].rstrip(":").lower() == "when" and is_misspelt(led[3]):
+        message = f"`when` names no trigger; write KIND:PATTERN, where KIND is one of {', '.join(KINDS)}"
+        problems.append(Problem(line, "ENTRY_UNCLEAR", message))
     if not (dated or draft.date) and _DATE_INSIDE.search(title):
         problems.append(Problem(line, "ENTRY_UNCLEAR", "text follows the date, which counts only at the header's end"))
     return draft

@@ -3,6 +3,7 @@
 import re
 
 from echokeep.api.entries import Tier
+from echokeep.model.triggers import read_when
 
 TIERS: dict[str, Tier] = {
     "etched": "etched",
@@ -39,3 +40,9 @@ BOLD_LED = re.compile(r"(\s*+)(?:[-*+][ \t]+)?\*\*([^*\n]++)\*\*(?:[ \t]*:|(?<=:
 # The writer puts a backslash before a body line that would be read as a header; the reader takes it off.
 HEADER_IN_BODY = re.compile(r"^(?=\\* {0,3}(?:##\s|###\s+\[))", re.MULTILINE)
 ESCAPED_HEADER = re.compile(r"^\\(?=\\* {0,3}(?:##\s|###\s+\[))", re.MULTILINE)
+
+
+def is_metadata(text: str) -> bool:
+    """Whether the text's first line would be read as metadata, if it stood under a header."""
+    led = BOLD_LED.match(text)
+    return bool(METADATA.match(text) or (led and led[2].rstrip(":").lower() == "when" and read_when(led[3])))

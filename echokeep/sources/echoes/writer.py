@@ -13,6 +13,7 @@ from echokeep.memory.context import Context
 from echokeep.model.entries import DEFAULT_CONFIDENCE, Draft, Proposal
 from echokeep.model.private import disarm
 from echokeep.model.propose import propose
+from echokeep.model.triggers import WHEN_TAG, written_triggers
 from echokeep.sources.echoes import layout, syntax
 from echokeep.sources.echoes.indexing import read_file
 from echokeep.sources.echoes.outline import outline
@@ -28,23 +29,25 @@ def _one_line(text: str) -> str:
 
 def render(draft: Draft) -> str:
     """An entry in the shape that Rune's indexer reads. Whatever the body holds, it stays one entry."""
+    triggers = [trigger.tag for trigger in written_triggers(draft.tags, "")]
     metadata = {
         "Source": f"`{draft.source.replace('`', '')}`",
         "Category": draft.category,
         "Domain": draft.domain,
         "Confidence": draft.confidence != DEFAULT_CONFIDENCE and f"{draft.confidence:g}",
-        "Tags": ", ".join(draft.tags),
+        "Tags": ", ".join(tag for tag in draft.tags if tag not in triggers),
         "Evidence": draft.evidence,
         "Supersedes": draft.supersedes,
     }
     body = syntax.HEADER_IN_BODY.sub(r"\\", unix_newlines(draft.content).strip("\n").rstrip())
-    if syntax.METADATA.match(body.lstrip("\\")):
+    if syntax.is_metadata(body.lstrip("\\")):
         body = "\\" + body.lstrip()
     while (doubt := outline(body).first_doubt) is not None:
         fence = syntax.LANDMARK.match("\n" + body, doubt)
         assert fence is not None
         body += "\n" + fence["fence"]
     lines = "".join(f"**{key}**: {_one_line(value)}\n" for key, value in metadata.items() if value)
+    lines += "".join(f"**When**: `{tag.removeprefix(WHEN_TAG)}`\n" for tag in triggers)
     return f"## {draft.tier.capitalize()} — {_one_line(draft.title)} ({draft.date})\n\n{lines}\n{body}\n"
 
 

@@ -26,8 +26,12 @@ def recalled(call, project):
     def recalled():
         found = call("search", project=project, query="retry payment", archived=True, record=False)["results"]
         texts = [call("context", project=project, query=query)["text"] for query in ("", "retry payment")]
-        texts.append(call("hook.session_start", project=project, session="")["text"])
-        texts.append(call("hook.prompt", project=project, session="", prompt="retry payment")["text"])
+        texts.append(call("hook.event", event="session-start", project=project, session="")["context"])
+        texts.append(
+            call("hook.event", event="user-prompt-submit", project=project, session="", prompt="retry payment")[
+                "context"
+            ]
+        )
         assert all((WRONG in text) == any(WRONG in e["content"] for e in found) for text in texts)
         return sorted(e["title"] for e in found)
 

@@ -21,9 +21,9 @@ def send(call, project):
 
 
 @pytest.fixture
-def told(call, project):
-    def told(*agents, operation="hook.session_start", session="", **arguments):
-        return call(operation, project=project, session=session, agents=agents, **arguments)["text"]
+def told(hook):
+    def told(*agents, event="session-start", session="", **arguments):
+        return hook(event, session=session, agents=agents, **arguments)
 
     return told
 
@@ -90,7 +90,7 @@ def test_a_signal_reaches_its_addressee_once_a_session(send, told, project):
         return {subject for subject in ("For two", "For the top", "For everyone") if subject in text}
 
     assert subjects(told("code-authority", session="s")) == {"For two", "For everyone"}
-    assert subjects(told("code-authority", session="s", operation="hook.prompt", prompt="go on")) == set()
+    assert subjects(told("code-authority", session="s", event="user-prompt-submit", prompt="go on")) == set()
     assert subjects(told("lead")) == {"For the top", "For everyone"}
     assert len(subjects(told())) == 3
 

@@ -2,6 +2,7 @@ import pytest
 
 from daemon.notices import Occasion
 from daemon.notices.plans import active_plans
+from echokeep.api.hooks import HookEvent
 from echokeep.base.errors import EchokeepError
 from echokeep.memory import projects
 
@@ -130,7 +131,12 @@ def test_a_long_description_is_kept_whole(do):
 
 def test_a_new_session_is_told_of_active_plans(do, app, project):
     def told(event):
-        return [n.text for n in active_plans(app, Occasion(event, projects.require(app, project), project, ()))]
+        return [
+            n.text
+            for n in active_plans(
+                app, Occasion(HookEvent(event=event, project=str(project)), projects.require(app, project), project)
+            )
+        ]
 
     assert told("session-start") == []
     for number in range(5):
