@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,22 @@ class Target(NamedTuple):
     root: Path
     patterns: tuple[str, ...]
     project_id: int = GLOBAL
+
+    def covers(self, path: str) -> bool:
+        root = f"{self.root}/"
+        return path.startswith(root) and any(matches(pattern, path.removeprefix(root)) for pattern in self.patterns)
+
+
+def matches(pattern: str, path: str) -> bool:
+    """Whether a relative path fits a pattern like a target's."""
+    names = path.lower().split("/")
+    reached = {0}  # how many names the pattern's parts so far can stand for
+    for part in pattern.lower().split("/"):
+        if part == "**":
+            reached = set(range(min(reached), len(names) + 1))
+        elif not (reached := {n + 1 for n in reached if n < len(names) and fnmatchcase(names[n], part)}):
+            return False
+    return len(names) in reached
 
 
 # Called for each project, and with None for what belongs to the user.

@@ -32,10 +32,11 @@ def drop_if_empty(db: Db, place: int) -> None:
     )
 
 
-def paths_of(db: Db, pks: Iterable[int]) -> list[str]:
+def paths_of(db: Db, pks: Iterable[int], *, kind: str | None = None) -> list[str]:
     return db.column(
-        f"SELECT DISTINCT f.path FROM placements p JOIN places f ON f.id = p.place WHERE p.entry IN {EACH}",
-        (each(pks),),
+        f"SELECT DISTINCT f.path FROM placements p JOIN places f ON f.id = p.place WHERE p.entry IN {EACH}"
+        " AND f.kind = coalesce(?, f.kind)",
+        (each(pks), kind),
     )
 
 

@@ -66,6 +66,14 @@ def by_checkout(db: Db, path: Path) -> Project | None:
     return next(iter(_load(db, where, (str(path),))), None)
 
 
+def paths_below(db: Db, folder: Path) -> list[Path]:
+    # `0` is the character after `/`.
+    rows = db.column(
+        "SELECT path FROM projects WHERE path > ?1 || '/' AND path < ?1 || '0' AND NOT removed", (str(folder),)
+    )
+    return list(map(Path, rows))
+
+
 def was_removed(db: Db, path: Path) -> bool:
     return bool(db.value("SELECT removed FROM projects WHERE path = ?", (str(path),)))
 
