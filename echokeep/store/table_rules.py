@@ -68,6 +68,8 @@ CORE_TABLES = (
     Table("search_days", Merge.MOVE, Rows(), Erase.KEEP),
     Table("verify_requests", Merge.MOVE, Rows(), Erase.WITH_ENTRY),
     Table("entry_triggers", Merge.MOVE, Rows(), Erase.WITH_ENTRY),
+    Table("suggestions", Merge.MOVE, Rows(("kind", "key")), Erase.OWN),
+    Table("suggested_entries", Merge.MOVE, Rows(parent=("suggestion", "suggestions")), Erase.WITH_ENTRY),
     Table("vectors", Merge.MOVE, Export.NEVER, Erase.OWN),
     Table("session_items", Merge.OWN, Export.NEVER, Erase.KEEP),
     Table("projects", Merge.OWN, Export.OWN, Erase.KEEP),

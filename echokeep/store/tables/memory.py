@@ -25,6 +25,10 @@ class EntryRow(SQLModel, table=True):
             "project_id",
             sqlite_where=text("embedded = 0 AND state = 'active'"),
         ),
+        Index(
+            "entries_to_compare", "pk", sqlite_where=text("compared <= embedded AND state = 'active' AND injectable")
+        ),
+        Index("entries_ending", "ends", sqlite_where=text("ends IS NOT NULL")),
         {"sqlite_autoincrement": True},
     )
 
@@ -61,6 +65,8 @@ class EntryRow(SQLModel, table=True):
     embedded: bool = _default("0")
     shareable: bool = _default("0")  # these two follow `kind`
     injectable: bool = _default("0")
+    compared: int = _default("0")  # with its neighbours: 0 not yet, 1 by words, 2 by meaning too
+    ends: str | None  # the last day on which its text holds
 
 
 class TextRow(SQLModel, table=True):

@@ -1,0 +1,21 @@
+"""A newer entry makes an older one wrong."""
+
+from echokeep.memory.context import Context
+from echokeep.memory.linking import link
+from echokeep.services.suggestion_kinds import Decision, Effect, Kind
+
+
+def supersede_others(ctx: Context, decision: Decision) -> Effect:
+    kept, *others = decision.keys
+    linked = [other.id for other in others if link(ctx, kept, other, "supersedes", actor=decision.person)]
+    done = f"{kept.id} supersedes {', '.join(other.id for other in others)}."
+    return Effect(done, {"kept": kept.id, "linked": linked}, decision.entries[1:])
+
+
+def restore_others(ctx: Context, decision: Decision) -> None:
+    keys, undo = {key.id: key for key in decision.keys}, decision.suggestion.undo
+    for other in keys.keys() & undo["linked"] if undo["kept"] in keys else ():
+        link(ctx, keys[undo["kept"]], keys[other], "supersedes", actor=decision.person, remove=True)
+
+
+KINDS = (Kind("reversal", 90, "supersedes the older entry", supersede_others, restore_others),)
