@@ -25,7 +25,9 @@ from echokeep.services.settings import load_settings
 from echokeep.sources.echoes.read_ahead import ReadAhead
 from echokeep.store import queue
 from echokeep.store.migrate import open_store
+from echokeep.store.projects import GLOBAL
 from echokeep.store.queue import Hint
+from jobs.registry import background_kinds
 from watchers.rescan import rescan, scopes
 
 log = structlog.get_logger()
@@ -63,10 +65,18 @@ class App(Context):
     def catch_up(self, project_ids: Iterable[int] | None = None, *, tie: bool = True) -> None:
         """Return once the store reflects these projects' files, or (None) all files."""
         wanted = None if project_ids is None else set(project_ids)
-        rescan(self, wanted)
-        self.worker.drain(lambda row: wanted is None or row.project_id in wanted, self.progress)
+        later = background_kinds()
+        rescan(self, wanted, without=later)
+        self.worker.drain(
+            lambda row: row.kind not in later and (wanted is None or row.project_id in wanted), self.progress
+        )
         if tie:
             self._tie_new_entries(wanted)
+
+    def catch_up_background(self, after_step: Callable[[], None] = lambda: None) -> None:
+        """Return once the files that `catch_up` leaves for later are read too. They all belong to the user."""
+        rescan(self, [GLOBAL])
+        self.worker.drain_background(after_step)
 
     def index_now(self, kind: str, path: Path, project_id: int) -> None:
         """Put a file that we just wrote through the queue, and return once it is handled."""

@@ -7,6 +7,7 @@ from collections.abc import Callable
 import structlog
 
 from daemon.protocol import Progress
+from daemon.requests import OpenRequests
 from echokeep.base.errors import BadFile, explain
 from echokeep.base.files import stamp
 from echokeep.base.findings import Finding
@@ -15,7 +16,7 @@ from echokeep.memory.projects import is_available
 from echokeep.store import files, findings, projects, queue
 from echokeep.store.projects import GLOBAL, Project
 from echokeep.store.queue import Observation
-from jobs.registry import Commit, Outcome, handlers
+from jobs.registry import Commit, Outcome, background_kinds, handlers
 from watchers.rescan import rescan
 
 log = structlog.get_logger()
@@ -30,6 +31,7 @@ class Worker:
         self._ctx = ctx
         # A request that waits for a file handles it in its own thread, one at a time with the loop.
         self._handling = threading.RLock()
+        self.requests = OpenRequests()
 
     def _now(self) -> float:
         return self._ctx.clock().timestamp()
@@ -68,11 +70,25 @@ class Worker:
                 progress("Indexing", done, len(fresh or rows))
                 self.step(only=row.id)
 
+    def drain_background(self, after_step: Callable[[], None] = lambda: None) -> None:
+        """Take background observations, step by step, until none is due."""
+        while not self._ctx.stopping.is_set():
+            with self._handling, self._ctx.store.read() as db:
+                pending = [row for row in queue.observations(db, "pending") if row.kind in background_kinds()]
+            due = [row for row in pending if not row.attempts or row.not_before <= self._now()]
+            if not due:
+                return
+            for row in due:
+                if not self._ctx.stopping.is_set() and self.step(only=row.id):
+                    after_step()
+
     def step(self, only: int | None = None) -> bool:
         """Handle one observation. False if none is due."""
         ctx = self._ctx
         with self._handling:
-            observation = queue.claim(ctx.store, ctx.settings.queue, now=self._now(), only=only)
+            observation = queue.claim(
+                ctx.store, ctx.settings.queue, now=self._now(), only=only, last=background_kinds()
+            )
             if not observation:
                 return False
             try:
@@ -81,6 +97,8 @@ class Worker:
                 log.debug("observation.reclaimed", path=observation.path)
             except Exception as error:
                 self._fail(observation, error)
+        if observation.kind in background_kinds():
+            self.requests.give_way()
         return True
 
     def _handle(self, observation: Observation) -> None:
@@ -94,7 +112,8 @@ class Worker:
         # Stamped before it is read, so that a write in between shows as a change.
         seen = stamp(observation.path)
         commit = self._prepare(project, observation)
-        with ctx.store.write() as db:
+        background = observation.kind in background_kinds()
+        with ctx.store.write(durable=not background) as db:
             outcome = commit(db)
             files.record(db, observation.hint, None if outcome.unwatched else seen, outcome.memo, at=ctx.timestamp())
             owner = f"{observation.kind}:{observation.path}"
@@ -103,8 +122,11 @@ class Worker:
             if outcome.look_again:
                 due = self._now() + ctx.settings.watch.settle_seconds
                 queue.enqueue(ctx.store, [observation.hint], due=due, settled=True)
-        ctx.store.texts_changed.set()
-        log.info(
+            if outcome.more:
+                queue.enqueue(ctx.store, [observation.hint], due=self._now())
+        if not background:
+            ctx.store.texts_changed.set()
+        (log.debug if background else log.info)(
             "observation.confirmed",
             kind=observation.kind,
             path=observation.path,

@@ -21,6 +21,7 @@ class Outcome:
     findings: Sequence[Finding] = ()  # replace the file's earlier ones
     memo: object = None  # JSON for the next read of this file; see `echokeep.store.files.memo`
     look_again: bool = False  # enqueue a settled observation of the same path
+    more: bool = False  # only a part of the file was read: enqueue it again, behind whatever else waits
     unwatched: bool = False  # no source leads to this file any more, though it may still exist
     rescan: bool = False  # rescan the project once this has committed
     log: dict[str, object] = field(default_factory=dict)
@@ -39,6 +40,8 @@ class Handler:
 
     kind: str
     prepare: Callable[[Context, Project | None, Observation], Commit]
+    # Bulk work in short steps. It goes last, gives way to requests, and `catch_up` does not wait for it.
+    background: bool = False
 
 
 class JobFunction(Protocol):
@@ -59,6 +62,11 @@ Check = Callable[[Context], Iterable[Finding]]
 @cache
 def handlers() -> dict[str, Handler]:
     return {handler.kind: handler for handler in collect("jobs", "HANDLERS")}
+
+
+@cache
+def background_kinds() -> frozenset[str]:
+    return frozenset(kind for kind, handler in handlers().items() if handler.background)
 
 
 @cache

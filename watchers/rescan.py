@@ -1,6 +1,6 @@
 """Rescans enqueue whatever events missed, by comparing each file with how its handler last saw it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from echokeep.base.files import stamp
 from echokeep.base.findings import Finding
@@ -22,12 +22,13 @@ def scopes(ctx: Context, project_ids: Iterable[int] | None = None) -> dict[int, 
     return {pk: project for pk, project in found.items() if project or pk == GLOBAL}
 
 
-def changes(ctx: Context, project: Project | None, found: Walk) -> list[Hint]:
+def changes(ctx: Context, project: Project | None, found: Walk, without: Collection[str] = ()) -> list[Hint]:
     """The files that are new, changed or gone, and that the queue does not hold already."""
     if project and not is_available(project):
         return []
     with ctx.store.read() as db:
         known = files.stamps(db, project.id if project else GLOBAL)
+        known = {hint: seen for hint, seen in known.items() if hint.kind not in without}
         # Enqueueing these again would cut their backoff short, or undo their dead letter.
         failing = {row.hint for row in queue.observations(db, "pending", "dead") if row.attempts}
     unreadable = tuple(f"{folder}/" for folder in found.unreadable)
@@ -37,9 +38,9 @@ def changes(ctx: Context, project: Project | None, found: Walk) -> list[Hint]:
     return sorted(changed - failing, key=lambda hint: (len(hint.path), hint))
 
 
-def enqueue_changes(ctx: Context, project: Project | None, found: Walk) -> list[Hint]:
+def enqueue_changes(ctx: Context, project: Project | None, found: Walk, without: Collection[str] = ()) -> list[Hint]:
     project_id = project.id if project else GLOBAL
-    hints = changes(ctx, project, found)
+    hints = changes(ctx, project, found, without)
     unreadable = [
         Finding("FILE_UNREADABLE", "error", folder, f"cannot be listed: {error.strerror}", "Make it readable.")
         for folder, error in found.unreadable.items()
@@ -54,9 +55,12 @@ def enqueue_changes(ctx: Context, project: Project | None, found: Walk) -> list[
     return hints
 
 
-def rescan(ctx: Context, project_ids: Iterable[int] | None = None, *, dry_run: bool = False) -> list[Hint]:
+def rescan(
+    ctx: Context, project_ids: Iterable[int] | None = None, *, dry_run: bool = False, without: Collection[str] = ()
+) -> list[Hint]:
+    """`without` names kinds of file to leave alone."""
     hints = []
     for project_id, project in scopes(ctx, project_ids).items():
-        found = walk(targets(ctx, project), project_id)
-        hints += (changes if dry_run else enqueue_changes)(ctx, project, found)
+        found = walk([target for target in targets(ctx, project) if target.kind not in without], project_id)
+        hints += (changes if dry_run else enqueue_changes)(ctx, project, found, without)
     return hints

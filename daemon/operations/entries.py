@@ -11,6 +11,7 @@ from echokeep.search.query import Query
 from echokeep.search.results import results_of
 from echokeep.store import audit, links, queue, vectors, views
 from echokeep.store.views import Filter
+from jobs.registry import background_kinds
 
 
 @operation()
@@ -29,7 +30,7 @@ def search(app: App, request: Search) -> Results:
         request.query, which, request.limit, request.offset, request.archived, context_files=request.context_files
     )
     with app.store.read() as db:
-        changes = queue.backlog(db, project_ids)
+        changes = queue.backlog(db, project_ids, without=background_kinds())
     found = searching.search(app, query)
     if request.record:
         searching.record(app, query, found)

@@ -51,6 +51,7 @@ def run_once(app: App, request: RunOnce) -> Status:
     for path in request.paths:
         projects.add(app, path)
     app.catch_up()
+    app.catch_up_background()
     embed_waiting(app)
     scheduled = [job for job in jobs().values() if job.every(app.settings)]
     for done, job in enumerate(scheduled):

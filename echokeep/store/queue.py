@@ -1,6 +1,6 @@
 """The observation queue: enqueue, claim with a lease, confirm, retry with backoff, dead-letter."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from sqlalchemy import ColumnElement
@@ -54,13 +54,16 @@ def postpone(db: Db, hint: Hint, until: float) -> None:
     db.run(update(Row).where(*same, _in("pending")).values(not_before=until))
 
 
-def claim(store: Store, settings: QueueSettings, *, now: float, only: int | None = None) -> Observation | None:
-    """Take the observation that has been due longest, or else the one with the id `only`."""
+def claim(
+    store: Store, settings: QueueSettings, *, now: float, only: int | None = None, last: Collection[str] = ()
+) -> Observation | None:
+    """Take the observation that has been due longest, or else the one with the id `only`. Kinds in `last` go last."""
     # A wait beyond the longest backoff means that the clock was set back.
     due = or_(col(Row.not_before) <= now, col(Row.not_before) > now + settings.revive_seconds + 60)
     query = select(Row.id).where(_in("pending"), due if only is None else col(Row.id) == only)
     busy = select(Row.path).where(_in("claimed")).correlate(None)
-    first = query.where(col(Row.path).not_in(busy)).order_by(col(Row.not_before), col(Row.id)).limit(1)
+    order = (col(Row.kind).in_(last), col(Row.not_before), col(Row.id))
+    first = query.where(col(Row.path).not_in(busy)).order_by(*order).limit(1)
     with store.write(durable=False) as db:
         row = db.run(
             update(Row)
@@ -150,11 +153,11 @@ def counts(db: Db) -> dict[str, int]:
     return {state: found.get(state, 0) for state in ("pending", "claimed", "dead")}
 
 
-def backlog(db: Db, project_ids: Iterable[int]) -> int:
+def backlog(db: Db, project_ids: Iterable[int], *, without: Collection[str] = ()) -> int:
     """Changes in these projects that are not indexed yet."""
     wanted = set(project_ids)
-    waiting = db.column("SELECT project_id FROM observations WHERE state IN ('pending', 'claimed')")
-    return sum(project_id in wanted for project_id in waiting)
+    waiting = db.rows("SELECT project_id, kind FROM observations WHERE state IN ('pending', 'claimed')")
+    return sum(project_id in wanted and kind not in without for project_id, kind in waiting)
 
 
 def next_unread(db: Db, kind: str) -> Hint | None:
