@@ -44,7 +44,10 @@ def export(app: App, request: Export) -> Exported:
 @operation(catch_up=False)
 def import_file(app: App, request: Import) -> Imported:
     from echokeep.features.backup import importing
+    from echokeep.services import moving_in
 
+    if kind := moving_in.format_of(Path(request.file)):
+        return moving_in.import_notes(app, request, kind, app.progress)
     done = importing.import_file(
         app, Path(request.file), into=request.into, dry_run=request.dry_run, progress=app.progress
     )

@@ -1,6 +1,6 @@
 """Backing up, exporting and importing the store."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from echokeep.api.messages import Request
@@ -36,11 +36,15 @@ class Imported:
     forgotten: int = 0  # entries of the file that were left out
     erased: int = 0  # entries of this store that the file says were forgotten
     missing_projects: tuple[str, ...] = ()
+    format: str = "export"
+    left_out: dict[str, int] = field(default_factory=dict)  # notes of other projects, by their name in claude-mem
 
 
 class Import(Request[Imported], operation="import"):
     file: str
     into: str | None = None
+    folder: str = "."  # where another tool's notes go without `into`
+    name: str | None = None  # of the project in claude-mem
     dry_run: bool = False
 
 

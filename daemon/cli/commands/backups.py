@@ -94,17 +94,30 @@ def _print_imported(reply: Imported) -> None:
         say(f"Added {reply.added} entries; {reply.matched} were here already ({_counted(reply)}).")
     if reply.forgotten or reply.erased:
         say(f"Forgotten entries: {reply.forgotten} left out, {reply.erased} erased from this store.")
+    if reply.left_out:
+        others = ", ".join(f"{name} ({count})" for name, count in sorted(reply.left_out.items()))
+        note(f"It also holds notes of {others}. Run the import in each of those projects too.")
     for path in reply.missing_projects:
         note(f"{path} is not here. If it has moved, run `echokeep project merge OLD NEW` after the import.")
 
 
 @command(app, "import", OPERATE)
 def import_file(
-    file: Annotated[str, typer.Argument(help="A file that `export` wrote.")],
+    file: Annotated[
+        str, typer.Argument(help="An export, Markdown notes (a file or a folder), memory.jsonl or claude-mem.db.")
+    ],
     project: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Put the export's one project here; by default where it was.")
+        str | None,
+        typer.Option(
+            metavar="PATH", help="The project to fill. By default this one, or where an export's project was."
+        ),
+    ] = None,
+    name: Annotated[
+        str | None,
+        typer.Option("--from", metavar="NAME", help="The project's name in claude-mem, if not its folder's."),
     ] = None,
     dry_run: DryRun = False,
 ) -> None:
-    """Merge an export into the store. Nothing is doubled, and no echo file is written."""
-    emit(send(Import(file=where(file), into=project and where(project), dry_run=dry_run)), _print_imported)
+    """Bring in an export, or another memory tool's notes. Nothing is doubled, and no file is written."""
+    into = project and where(project)
+    emit(send(Import(file=where(file), into=into, folder=where(None), name=name, dry_run=dry_run)), _print_imported)
