@@ -1,7 +1,12 @@
 """A file of some source changed. This one handler serves every source."""
 
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
+from echokeep.base.conflicts import conflict_error, conflict_line
+from echokeep.base.files import stamp
+from echokeep.base.findings import Finding
 from echokeep.memory.context import Context
 from echokeep.memory.ingest import Ingested, ingest
 from echokeep.memory.source import Source
@@ -15,7 +20,15 @@ from jobs.registry import Commit, Handler, Outcome
 
 def prepare(source: Source, ctx: Context, project: Project | None, observation: Observation) -> Commit:
     assert source.read is not None
+    path, limit = Path(observation.path), ctx.settings.limits.file_bytes
+    seen = stamp(path)
+    conflict = conflict_line(path, limit=limit)
     reading = source.read(ctx, project, observation)
+    if not conflict and stamp(path) != seen:
+        conflict = conflict_line(path, limit=limit)
+    if conflict and reading.watched:
+        finding = replace(Finding.of(conflict_error(path, conflict), "warning"), line=conflict)
+        return lambda db: Outcome([finding])
     place = Place(observation.project_id, observation.path, source.kind, reading.rank)
 
     def commit(db: Db) -> Outcome:

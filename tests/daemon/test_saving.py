@@ -22,7 +22,7 @@ def test_save_works_in_a_project_that_never_used_rune(call, tmp_path):
         "**Source**: `echokeep:save`\n**Category**: general\n\nDeploys wait for Monday.\n"
     )
     assert (saved["status"], saved["entry"]["author"]) == ("saved", "tester")
-    assert (tmp_path / "fresh/tmp/.rune-signals/.echo-dirty").exists()
+    assert sorted(path.name for path in (tmp_path / "fresh").iterdir()) == [".git", ".rune", "src"]
     assert call("search", project=tmp_path / "fresh", query="monday")["results"][0]["id"] == saved["id"]
 
 

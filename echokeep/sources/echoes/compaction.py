@@ -10,6 +10,7 @@ from typing import NamedTuple
 import structlog
 
 from echokeep.api.compaction import Compacted
+from echokeep.base.conflicts import conflict_error, conflict_line
 from echokeep.base.errors import EchokeepError, explain
 from echokeep.base.files import stamp
 from echokeep.memory.context import Context
@@ -48,7 +49,7 @@ def _busy(path: Path) -> EchokeepError:
 def role_files(ctx: Context, project: Project, checkout: Path) -> list[Path]:
     with ctx.store.read() as db:
         paths = [Path(hint.path) for hint in files.stamps(db, project.id) if hint.kind == KIND]
-    return sorted(path for path in paths if not layout.is_archive(path) and project.checkout_of(path) == checkout)
+    return sorted(path for path in paths if layout.is_role_file(path) and project.checkout_of(path) == checkout)
 
 
 def compact(ctx: Context, project: Project, path: Path, *, dry_run: bool) -> Compacted:
@@ -80,6 +81,8 @@ def _plan(ctx: Context, db: Db, project: Project, result: Compacted) -> _Plan | 
     if not archival:
         return None
     data = read_file(ctx, project, path)
+    if line := conflict_line(path, limit=ctx.settings.limits.file_bytes):
+        raise conflict_error(path, line)
     kept, taken = splitting.split(data, {line for line, pk in at.items() if pk in archival})
     result.tangled = len(archival) - len(taken)
     leaving = {at[line]: entry for line, entry in taken.items()}

@@ -1,4 +1,4 @@
-"""What `compact` reads from the store and notes in it."""
+"""What `compact` and the writer read from the store and note in it."""
 
 from collections.abc import Iterable
 
@@ -37,4 +37,15 @@ def with_archival_entries(db: Db, kind: str) -> list[tuple[str, int]]:
         " CROSS JOIN placements p ON p.entry = e.pk CROSS JOIN places f ON f.id = p.place"
         f" WHERE NOT r.removed AND e.kind = ? AND f.rank = {Rank.MAIN:d} GROUP BY f.id ORDER BY f.path",
         (kind,),
+    )
+
+
+def others_write(db: Db, project_id: int, kind: str) -> bool:
+    """Whether the project has an echo that echokeep did not save."""
+    return bool(
+        db.value(
+            "SELECT 1 FROM entries e CROSS JOIN texts t ON t.pk = e.pk WHERE e.project_id = ? AND e.kind = ?"
+            " AND t.source NOT GLOB 'echokeep:*' AND t.source NOT GLOB 'session*' LIMIT 1",
+            (project_id, kind),
+        )
     )

@@ -37,9 +37,10 @@ METADATA = re.compile(rf"\s*(?:[-*+]\s+)?\*\*(?:{'|'.join(KEYS)})(?:\*\*\s*:|:\*
 # The space before the next line that starts with `**Key**:` or `**Key:**`, the key, and the value.
 BOLD_LED = re.compile(r"(\s*+)(?:[-*+][ \t]+)?\*\*([^*\n]++)\*\*(?:[ \t]*:|(?<=:\*\*))(.*)")
 
-# The writer puts a backslash before a body line that would be read as a header; the reader takes it off.
-HEADER_IN_BODY = re.compile(r"^(?=\\* {0,3}(?:##\s|###\s+\[))", re.MULTILINE)
-ESCAPED_HEADER = re.compile(r"^\\(?=\\* {0,3}(?:##\s|###\s+\[))", re.MULTILINE)
+# The writer puts a backslash before a body line that would be read as a header or a conflict marker.
+# The reader takes it off.
+HEADER_IN_BODY = re.compile(r"^(?=\\*(?: {0,3}(?:##\s|###\s+\[)|<{7}|>{7}))", re.MULTILINE)
+ESCAPED_HEADER = re.compile(r"^\\(?=\\*(?: {0,3}(?:##\s|###\s+\[)|<{7}|>{7}))", re.MULTILINE)
 
 
 def is_metadata(text: str) -> bool:

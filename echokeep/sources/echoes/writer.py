@@ -14,8 +14,8 @@ from echokeep.model.entries import DEFAULT_CONFIDENCE, Draft, Proposal
 from echokeep.model.private import disarm
 from echokeep.model.propose import propose
 from echokeep.model.triggers import WHEN_TAG, written_triggers
-from echokeep.sources.echoes import layout, syntax
-from echokeep.sources.echoes.indexing import read_file
+from echokeep.sources.echoes import layout, sql, syntax
+from echokeep.sources.echoes.indexing import KIND, read_file
 from echokeep.sources.echoes.outline import outline
 from echokeep.sources.echoes.reader import read_echoes
 from echokeep.store.projects import Project
@@ -77,9 +77,8 @@ def folder_lock(lock: Path, *, attempts: int, pause: float, stale_after: float |
         with suppress(OSError):
             if stale_after is not None and abs(time.time() - lock.stat().st_mtime) > stale_after:
                 lock.rmdir()
-        lock.mkdir()
+        lock.mkdir(parents=True)
 
-    lock.parent.mkdir(parents=True, exist_ok=True)
     try:
         retry(take, on=FileExistsError, attempts=attempts, pause=pause)
     except FileExistsError:
@@ -98,12 +97,19 @@ def folder_lock(lock: Path, *, attempts: int, pause: float, stale_after: float |
 
 @contextmanager
 def role_lock(checkout: Path, role: str) -> Iterator[None]:
-    with folder_lock(layout.role_lock(checkout, role), attempts=250, pause=0.02, stale_after=_ROLE_LOCK_STALE_SECONDS):
-        yield
+    lock = layout.role_lock(checkout, role)
+    had_folder = lock.parent.exists()
+    try:
+        with folder_lock(lock, attempts=250, pause=0.02, stale_after=_ROLE_LOCK_STALE_SECONDS):
+            yield
+    finally:
+        if not had_folder:
+            with suppress(OSError):
+                lock.parent.rmdir()
 
 
 def append(ctx: Context, project: Project | None, path: Path, entries: list[str]) -> None:
-    """Append rendered entries and touch the dirty signal. The caller holds the file's lock."""
+    """Append rendered entries and tell Rune if it is there. The caller holds the file's lock."""
     for _ in range(3):
         before = read_file(ctx, project, path)
         block = "\n".join(entries).encode()
@@ -122,9 +128,17 @@ def append(ctx: Context, project: Project | None, path: Path, entries: list[str]
             break
     else:
         raise EchokeepError("WRITE_LOST", "another writer keeps replacing the file", fix="Try again.", path=path)
-    touch_signal(
-        project.checkout_of(path) / layout.PROJECT_SIGNAL if project else ctx.home.claude_dir / layout.GLOBAL_SIGNAL
-    )
+    if not project:
+        touch_signal(ctx.home.claude_dir / layout.GLOBAL_SIGNAL)
+    elif _uses_rune(ctx, project, path):
+        touch_signal(project.checkout_of(path) / layout.PROJECT_SIGNAL)
+
+
+def _uses_rune(ctx: Context, project: Project, path: Path) -> bool:
+    if path.is_relative_to(layout.personal_folder(ctx.home, project.path)):
+        return False
+    with ctx.store.read() as db:
+        return layout.shows_rune(project.checkout_of(path)) or sql.others_write(db, project.id, KIND)
 
 
 def _append(path: Path, before: bytes, block: bytes) -> None:
