@@ -1,4 +1,4 @@
-"""The `echokeep` executable: fixes the import path and sends hooks on their way before anything heavy."""
+"""The `echokeep` executable: fixes the import path and starts hooks and MCP before anything heavy."""
 
 import os
 import sys
@@ -16,6 +16,12 @@ def main() -> None:
 
         # It has flushed what it printed, and Python's own winding down would be a tenth of its time.
         os._exit(run_hook(sys.argv[2:]))
+
+    if sys.argv[1:2] == ["mcp"]:
+        from daemon.mcp.relay import serve_if_plain
+
+        if serve_if_plain(sys.argv[2:]):
+            return
 
     import gc
 

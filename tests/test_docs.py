@@ -59,7 +59,7 @@ def test_every_setting_is_explained_and_read():
 
 def test_every_mcp_tool_is_documented():
     text = "".join(page.read_text() for page in PAGES)
-    tools = collect("daemon.mcp.tools", "TOOLS") + collect("daemon.mcp.tools", "PLANNING_TOOLS")
+    tools = [tool.function for tool in collect("daemon.mcp.tools", "TOOLS")]
     assert [tool.__name__ for tool in tools if f"`{tool.__name__}" not in text] == []
 
 

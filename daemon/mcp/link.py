@@ -1,6 +1,6 @@
 """How a tool reaches its operation."""
 
-from types import SimpleNamespace
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from mcp.server.mcpserver.exceptions import ToolError
@@ -11,8 +11,23 @@ from echokeep.base.errors import explain
 
 Answer = TypeVar("Answer")
 Reply = dict[str, Any]
-# One server serves one project; `serve` sets it.
-served = SimpleNamespace(project=".")
+caller: ContextVar[tuple[str, str | None]] = ContextVar("caller")
+
+
+class _Served:
+    """Whom the tool that is running serves. One process serves the clients of many projects."""
+
+    @property
+    def project(self) -> str:
+        return caller.get()[0]
+
+    @property
+    def agent(self) -> str | None:
+        """The client's `ECHOKEEP_AGENT`."""
+        return caller.get()[1]
+
+
+served = _Served()
 
 
 def send(request: Request[Answer]) -> Answer:
@@ -21,7 +36,9 @@ def send(request: Request[Answer]) -> Answer:
         return client.send(request)
     except Exception as error:
         problem = explain(error)
-        raise ToolError(f"{problem} [{problem.code}] {problem.fix}") from error
+        # An agent's shell is often sandboxed, and cannot reach the daemon from there.
+        whose = " That command is for the user to run." if "`echokeep " in problem.fix else ""
+        raise ToolError(f"{problem} [{problem.code}] {problem.fix}{whose}") from error
 
 
 def relay(request: Request[Any]) -> Reply:

@@ -1,6 +1,6 @@
-from daemon.mcp.tools.planning import PLANNING_TOOLS
+from daemon.mcp.tools.planning import TOOLS
 
-NAMES = {tool.__name__ for tool in PLANNING_TOOLS}
+NAMES = {tool.function.__name__ for tool in TOOLS}
 
 
 def test_every_planning_tool_and_a_plan_that_outlives_its_session(sandbox):

@@ -1,22 +1,27 @@
 """mcp and hook: the commands that an agent's harness runs."""
 
-import os
 from typing import Annotated
 
 import typer
 
-from daemon.cli.frame import RUN, ProjectOption, command, where
+from daemon.cli.frame import RUN, ProjectOption, command
 from daemon.hooks.main import DEADLINES, run_hook
 
 app = typer.Typer()
 
 
 @command(app, "mcp", RUN)
-def mcp(project: ProjectOption = None) -> None:
+def mcp(
+    project: ProjectOption = None,
+    tools: Annotated[
+        str, typer.Option(metavar="GROUPS", help="all, auto for those in use, or groups with commas.")
+    ] = "all",
+    client: Annotated[str | None, typer.Option(metavar="NAME", help="Who is calling, for `doctor`.")] = None,
+) -> None:
     """Serve the MCP tools on stdio. An editor starts this; `setup` tells it how."""
-    from daemon.mcp.server import serve
+    from daemon.mcp.relay import serve
 
-    serve(where(project or os.environ.get("CLAUDE_PROJECT_DIR")))
+    serve(project, tools, client)
 
 
 @command(app, "hook", RUN)

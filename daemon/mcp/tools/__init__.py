@@ -1,1 +1,1 @@
-"""Each module here names its tool functions in `TOOLS`."""
+"""Each module here declares its tools in `TOOLS`, and may name functions that return a prompt's text in `PROMPTS`."""

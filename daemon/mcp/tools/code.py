@@ -1,6 +1,7 @@
 """The `code_*` tools and `ask`."""
 
 from daemon.mcp.link import Reply, relay, send, served
+from daemon.mcp.tool import reading
 from echokeep.api.code import Ask, FindSymbols, ListCallers, ListDependencies, ShowImpact
 from echokeep.api.messages import as_json
 
@@ -41,4 +42,4 @@ def ask(question: str, max_tokens: int | None = None, context_files: list[str] |
     return {**as_json(reply), "passages": [{"source": one.source, "ref": one.ref} for one in reply.passages]}
 
 
-TOOLS = (code_find, code_callers, code_deps, code_impact, ask)
+TOOLS = reading("code", code_find, code_callers, code_deps, code_impact, ask)

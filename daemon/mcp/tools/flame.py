@@ -3,6 +3,7 @@
 from typing import cast
 
 from daemon.mcp.link import Reply, relay, served
+from daemon.mcp.tool import reading, writing
 from echokeep.api.flame import Declare, Outcome, RecordOutcome, Role, ScoreReport
 
 
@@ -42,4 +43,4 @@ def flame_score(
     )
 
 
-TOOLS = (flame_declare, flame_outcome, flame_score)
+TOOLS = (*writing("flame", flame_declare, flame_outcome), *reading("flame", flame_score))

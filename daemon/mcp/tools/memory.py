@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from uuid import uuid4
 
 from daemon.mcp.link import Reply, relay, send, served
+from daemon.mcp.tool import reading, writing
 from echokeep.api.activity import GetStats
 from echokeep.api.entries import Entry, LinkKind, Scope, Tier
 from echokeep.api.insight import Explain, FindRelated, ListByDate
@@ -160,17 +161,8 @@ def memory_request_verify(id: str, reason: str = "") -> Reply:
 
 
 TOOLS = (
-    memory_save,
-    memory_search,
-    memory_context,
-    memory_get,
-    memory_related,
-    memory_timeline,
-    memory_stats,
-    memory_capture_passive,
-    memory_session_start,
-    memory_session_end,
-    memory_debug,
-    memory_link,
-    memory_request_verify,
+    *writing("core", memory_save, memory_link, memory_request_verify),
+    *reading("core", memory_search, memory_context, memory_get),
+    *reading("extra", memory_related, memory_timeline, memory_stats, memory_session_start, memory_debug),
+    *writing("extra", memory_capture_passive, memory_session_end),
 )

@@ -3,6 +3,7 @@
 import os
 
 from daemon.mcp.link import Reply, relay, served
+from daemon.mcp.tool import Tool
 from echokeep.api.projects import (
     MergeProjects,
 )
@@ -18,4 +19,4 @@ def memory_merge_projects(source: str, apply: bool = False) -> Reply:
     return relay(MergeProjects(project=served.project, source=path, apply=apply))
 
 
-TOOLS = (memory_merge_projects,)
+TOOLS = (Tool(memory_merge_projects, "extra", "destroys"),)

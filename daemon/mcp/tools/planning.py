@@ -3,6 +3,7 @@
 from typing import Literal
 
 from daemon.mcp.link import Reply, relay, served
+from daemon.mcp.tool import reading, writing
 from echokeep.api.planning import (
     AddIdea,
     ClosePlan,
@@ -77,14 +78,7 @@ def plan_close(id: int, status: Literal["done", "abandoned"] | None = None, outc
     return relay(ClosePlan(project=served.project, id=id, status=status, outcome=outcome))
 
 
-PLANNING_TOOLS = (
-    icebox_add,
-    icebox_list,
-    icebox_update,
-    icebox_promote,
-    plan_create,
-    plan_list,
-    plan_get,
-    plan_update_step,
-    plan_close,
+TOOLS = (
+    *reading("plans", icebox_list, plan_list, plan_get),
+    *writing("plans", icebox_add, icebox_update, icebox_promote, plan_create, plan_update_step, plan_close),
 )

@@ -3,6 +3,7 @@
 from typing import Literal, cast
 
 from daemon.mcp.link import Reply, relay, send, served
+from daemon.mcp.tool import reading, writing
 from echokeep.api.entries import Entry, Scope, Tier
 from echokeep.api.rune import Access, CountEchoes, GroupEchoes, ReindexEchoes
 from echokeep.api.search import Search
@@ -106,4 +107,7 @@ def echo_upsert_group(
     return relay(GroupEchoes(project=served.project, ids=entry_ids, group_id=group_id))
 
 
-TOOLS = (echo_search, echo_details, echo_reindex, echo_stats, echo_record_access, echo_upsert_group)
+TOOLS = (
+    *reading("rune", echo_search, echo_details, echo_stats),
+    *writing("rune", echo_reindex, echo_record_access, echo_upsert_group),
+)

@@ -1,14 +1,14 @@
 """Signals between conversations."""
 
-import os
 from typing import cast
 
 from daemon.mcp.link import Reply, relay, served
+from daemon.mcp.tool import reading, writing
 from echokeep.api.signals import AcknowledgeSignal, ListSignals, Priority, SendSignal, SignalType
 
 
 def _named(name: str | None) -> str | None:
-    return name or os.environ.get("ECHOKEEP_AGENT")
+    return name or served.agent
 
 
 def signal_send(
@@ -43,4 +43,4 @@ def signal_ack(id: str, by: str | None = None) -> Reply:
     return relay(AcknowledgeSignal(project=served.project, id=id, by=_named(by)))
 
 
-TOOLS = (signal_send, signal_list, signal_ack)
+TOOLS = (*writing("levelsets", signal_send, signal_ack), *reading("levelsets", signal_list))

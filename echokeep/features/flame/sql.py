@@ -36,6 +36,11 @@ def assumptions(db: Db, key: TaskKey) -> list[Assumption]:
     return [Assumption(*row) for row in rows]
 
 
+def in_use(db: Db, project_id: int) -> bool:
+    tables = ("flame_assumptions", "flame_scores")
+    return any(db.value(f"SELECT 1 FROM {table} WHERE project_id = ? LIMIT 1", (project_id,)) for table in tables)
+
+
 def is_kept(db: Db, key: TaskKey) -> bool:
     return bool(db.value(f"SELECT max(kept) FROM flame_assumptions WHERE {_TASK}", key))
 

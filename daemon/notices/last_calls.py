@@ -1,0 +1,12 @@
+"""Notes that a client's hooks reach the daemon, for `doctor`."""
+
+from daemon import last_calls
+from daemon.app import App
+from daemon.notices import Occasion
+
+
+def note_call(app: App, occasion: Occasion) -> None:
+    last_calls.note(app, occasion.hook.client, "hooks")
+
+
+LISTENERS = (note_call,)
