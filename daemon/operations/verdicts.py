@@ -18,8 +18,10 @@ from echokeep.api.verdicts import (
     OpenRequest,
     OpenRequests,
     Pair,
+    PreviewVerdict,
     Requested,
     RequestVerdict,
+    Touched,
     UndoVerdict,
 )
 from echokeep.base.errors import usage_error
@@ -35,6 +37,14 @@ def _judge(app: App, project: str, entry_id: str, kind: VerdictKind | None, reas
     same = rules.judge(app, key, kind, person=rules.person_at(project), reason=reason, confirmed_by=how)
     with app.store.read() as db:
         return Judged(**vars(views.load(db, [key.pk])[key.pk]), same_text=[other.id for other in same])
+
+
+@operation()
+def preview(app: App, request: PreviewVerdict) -> Touched:
+    key = entry_key(app, request.project, request.id)
+    with app.store.read() as db:
+        reach = rules.extent(db, key, request.action)
+        return Touched(list(views.load(db, [key.pk, *(each.pk for each in reach.entries)]).values()), reach.any_title)
 
 
 @operation()

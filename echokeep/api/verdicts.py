@@ -7,6 +7,19 @@ from echokeep.api.entries import Entry, LinkKind, VerdictKind
 from echokeep.api.messages import Request
 
 ConfirmedBy = Literal["terminal", "--yes"]
+Action = Literal["verify", "rule out", "undo", "forget"]
+
+
+@dataclass
+class Touched:
+    entries: list[Entry]  # the one that was named comes first
+    any_title: bool  # the body will be kept out under other titles too
+
+
+class PreviewVerdict(Request[Touched], operation="verdict.preview"):
+    project: str
+    id: str
+    action: Action
 
 
 @dataclass(kw_only=True)
@@ -35,6 +48,7 @@ class Forgotten:
     backups: list[str]  # copies of the store that still hold it
     purged_backups: list[str]
     erased: bool  # False while a reader keeps old pages alive; the recovery job then finishes
+    same_body: list[str]  # entries that stay, since they have the body under another title
 
 
 class Forget(Request[Forgotten], operation="forget"):

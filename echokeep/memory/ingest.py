@@ -45,10 +45,10 @@ def ingest(
     marked absent, with True those already marked are let go, and with None all go at once. `private` is the
     text of the place's private blocks; stored text that has moved into one is erased.
     """
-    forgotten = verdicts.forgotten_hashes(db)
+    forgotten = verdicts.forgotten(db)
     place_id = placements.place_id(db, place)
     own = placements.own(db, place_id, from_line)
-    matching = Matching([proposal for proposal in proposals if proposal.hash not in forgotten])
+    matching = Matching([proposal for proposal in proposals if not forgotten.covers(proposal)])
     matching.unchanged(own)
     others = placements.others(db, place_id, place.project_id, list(matching.unmatched.values()))
     matching.changed(own, others, place.rank)
@@ -75,9 +75,9 @@ def ingest(
     attached = [known.pk for _, known in matching.pairs if known.line is None]
     merging.release(db, attached)
     writing.follow_places(ctx, db, [*attached, *gone])
-    judged = verdicts.judged_hashes(db, place.project_id) if added else set()
+    judged = verdicts.judged(db, place.project_id) if added else verdicts.Keys(())
     touched = {*edited, *attached, *gone}
-    touched.update(pk for pk, proposal in added if place.rank == Rank.ARCHIVE or proposal.hash in judged)
+    touched.update(pk for pk, proposal in added if place.rank == Rank.ARCHIVE or judged.covers(proposal))
     if added or edited:
         declaring = [*edited, *(pk for pk, proposal in added if proposal.draft.tags)]
         touched |= links.rewrite_written(db, place.project_id, declaring, at=ctx.timestamp())

@@ -5,6 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from echokeep.api.entries import Layer, Origin, Tier
+from echokeep.model.text_keys import TextKey, title_key
 
 IMPORTANCE: dict[Tier, float] = {
     "etched": 1.0,
@@ -71,3 +72,7 @@ class Proposal(NamedTuple):
     hash: str
     identity: int
     digest: int
+
+    @property
+    def text(self) -> TextKey:
+        return TextKey(self.hash, title_key(self.draft.title))

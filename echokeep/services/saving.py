@@ -31,14 +31,22 @@ def title_from(content: str) -> str:
     return first if len(first) <= _TITLE_CHARACTERS else first[:_TITLE_CHARACTERS].rsplit(" ", 1)[0] + "…"
 
 
+def _is_untitled(proposal: Proposal) -> bool:
+    """With no title of its own, a text is the same as its body under any title."""
+    return proposal.draft.title.split() == title_from(proposal.draft.content).split()
+
+
 def _refusal(ctx: Context, project: Project, proposal: Proposal) -> Saved | None:
     with ctx.store.read() as db:
-        if proposal.hash in verdicts.forgotten_hashes(db):
+        forgotten = verdicts.forgotten(db)
+        if forgotten.covers(proposal) or (_is_untitled(proposal) and forgotten.has_body(proposal.hash)):
             return Saved("forgotten", reason="a person had this text erased")
-        verdict = verdicts.get(db, project.id, proposal.hash)
+        verdict = verdicts.on(db, project.id, proposal.text)
+        if not verdict and _is_untitled(proposal):
+            verdict = next((v for v in verdicts.on_body(db, project.id, proposal.hash) if v.kind != "verified"), None)
         if not verdict or verdict.kind == "verified":
             return None
-        judged = views.by_hash(db, proposal.hash, project.id)
+        judged = verdicts.entries_under(db, verdict)
     return Saved(
         verdict.kind, judged[0].id if judged else None, reason=verdict.reason or f"{verdict.kind} by {verdict.person}"
     )
@@ -51,8 +59,10 @@ def _standing_copy(ctx: Context, project: Project, proposal: Proposal) -> Key | 
         found = views.load(db, [key.pk for key in keys])
     for key in keys:
         entry = found[key.pk]
+        if not (key.text == proposal.text or _is_untitled(proposal) or entry.title == title_from(entry.content)):
+            continue
         shelved = entry.kind == KIND and layout.is_archive(Path(entry.path or ""))
-        if entry.state == "active" and entry.kind in ctx.extensions.injectable_kinds and not shelved:
+        if entry.state == "active" and entry.kind in ctx.extensions.shareable_kinds and not shelved:
             return key
     return None
 

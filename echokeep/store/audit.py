@@ -1,4 +1,7 @@
-"""The audit trail: append-only (the migration's triggers see to that), and free of entry bodies."""
+"""The audit trail: append-only (the migration's triggers see to that), and free of entry bodies.
+
+Only `echokeep.store.reasons` changes it, to erase a note.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from echokeep.api.entries import Origin
 from echokeep.model.entries import FIRST_LAYER, TOPIC_TAG, Draft, Proposal
-from echokeep.store import texts
+from echokeep.model.text_keys import title_key
+from echokeep.store import reasons, texts
 from echokeep.store.db import EACH, Db, each
 from echokeep.store.table_rules import Erase, Table, present
 from echokeep.store.texts import Text
@@ -53,11 +54,11 @@ def insert(db: Db, project_id: int, reach: Reach, proposals: list[Proposal], *, 
     ids = dict(enumerate(_fresh_ids(db, project_id, proposals), first))
     db.insert(
         "entries (pk, id, project_id, kind, shareable, injectable, hash, identity, digest, tier, layer, role, date,"
-        " origin, category, domain, confidence, author, topic, supersedes)",
+        " origin, category, domain, confidence, author, topic, supersedes, title_key)",
         (
             (pk, ids[pk], project_id, *reach, body, identity, digest, d.tier, FIRST_LAYER[d.tier],
              d.role, d.date or today, d.origin, d.category, d.domain, d.confidence, d.author, _topic(d),
-             d.supersedes)
+             d.supersedes, title_key(d.title))
             for pk, (d, body, identity, digest) in enumerate(proposals, first)
         ),
     )  # fmt: skip
@@ -69,11 +70,11 @@ def rewrite(db: Db, edits: Sequence[tuple[int, Proposal]]) -> None:
     """Give entries a new text. Their id, counters, origin and author stay."""
     db.many(
         "UPDATE entries SET hash = ?, identity = ?, digest = ?, tier = ?, role = ?, date = coalesce(?, date),"
-        " category = ?, domain = ?, confidence = ?, author = coalesce(author, ?), topic = ?, supersedes = ?"
-        " WHERE pk = ?",
+        " category = ?, domain = ?, confidence = ?, author = coalesce(author, ?), topic = ?, supersedes = ?,"
+        " title_key = ? WHERE pk = ?",
         [
             (body, identity, digest, d.tier, d.role, d.date, d.category, d.domain, d.confidence, d.author,
-             _topic(d), d.supersedes, pk)
+             _topic(d), d.supersedes, title_key(d.title), pk)
             for pk, (d, body, identity, digest) in edits
         ],
     )  # fmt: skip
@@ -106,6 +107,8 @@ def delete(db: Db, pks: list[int], tables: Iterable[Table]) -> None:
 def erase(db: Db, pks: list[int], tables: Sequence[Table]) -> None:
     """Delete entries whose text must be gone from every table."""
     going = texts.load(db, pks)
+    if going:
+        reasons.erase(db, going)
     for table in present(db, tables) if going else ():
         if callable(table.erase):
             table.erase(db, going)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from echokeep.api.entries import State, VerdictKind
 from echokeep.store.db import Db, each
+from echokeep.store.verdicts import holding_sql
 
 
 class Status(NamedTuple):
@@ -29,13 +30,13 @@ class StateInputs(NamedTuple):
 
 # A successor counts while it stands somewhere and is not rejected. One that does not count passes the
 # question on to its own successors, so a lineage holds when its middle goes.
-_SUPERSEDED = """EXISTS (
+_SUPERSEDED = f"""EXISTS (
     WITH RECURSIVE newer(pk) AS (
         SELECT source FROM links WHERE target = e.pk AND kind = 'supersedes'
         UNION SELECT source FROM links JOIN newer ON target = newer.pk WHERE kind = 'supersedes')
     SELECT 1 FROM newer CROSS JOIN entries s ON s.pk = newer.pk
     WHERE EXISTS (SELECT 1 FROM placements WHERE entry = s.pk) AND NOT EXISTS (
-        SELECT 1 FROM verdicts w WHERE w.project_id = s.project_id AND w.hash = s.hash AND w.kind = 'rejected'))"""
+        SELECT 1 FROM verdicts w WHERE w.rowid = {holding_sql("s")} AND w.kind = 'rejected'))"""
 
 
 def inputs(db: Db, pks: Iterable[int]) -> list[StateInputs]:
@@ -48,7 +49,7 @@ def inputs(db: Db, pks: Iterable[int]) -> list[StateInputs]:
         f" {_SUPERSEDED}, v.kind, v.identity = e.identity, v.person, v.at,"
         " e.state, e.shelved, e.verified_by, e.verified_at"
         " FROM affected CROSS JOIN entries e ON e.pk = affected.pk"
-        " LEFT JOIN verdicts v ON v.project_id = e.project_id AND v.hash = e.hash",
+        f" LEFT JOIN verdicts v ON v.rowid = {holding_sql('e')}",
         (each(pks),),
     )
     return [StateInputs._make((*row[:9], Status._make(row[9:]))) for row in rows]

@@ -4,45 +4,117 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from echokeep.api.entries import VerdictKind
+from echokeep.model.entries import Proposal
+from echokeep.model.text_keys import BODY_PREFIX, TextKey
+from echokeep.store import views
 from echokeep.store.db import EACH, Db, each
+from echokeep.store.views import Key
 
 
 class Verdict(NamedTuple):
     project_id: int
-    hash: str
+    hash: str  # of a body, or `TextKey.titled` where several titles share that body
     kind: VerdictKind
     identity: int
     person: str
     at: str
     reason: str | None
+    title_key: str | None = None  # if it holds under one title alone
+
+    @property
+    def exported_as(self) -> str:
+        return TextKey(self.hash, self.title_key).titled if self.title_key else self.hash
 
 
 _COLUMNS = ", ".join(Verdict._fields)
 
 
-def get(db: Db, project_id: int, content_hash: str) -> Verdict | None:
-    rows = db.rows(f"SELECT {_COLUMNS} FROM verdicts WHERE project_id = ? AND hash = ?", (project_id, content_hash))
+def titled_sql(entry: str) -> str:
+    """SQL for `TextKey.titled` of the row of `entries` with this alias."""
+    return f"substr({entry}.hash, 1, {BODY_PREFIX}) || {entry}.title_key"
+
+
+def holding_sql(entry: str) -> str:
+    """SQL for the rowid of the verdict that holds for the row of `entries` with this alias, as `on` finds it."""
+    mine = f"SELECT rowid FROM verdicts WHERE project_id = {entry}.project_id AND hash ="
+    return (
+        f"coalesce(({mine} {titled_sql(entry)}),"
+        f" ({mine} {entry}.hash AND coalesce(title_key, {entry}.title_key) = {entry}.title_key))"
+    )
+
+
+def same_body_sql(column: str, key: str) -> str:
+    """SQL that tests, through an index on `column`, whether it is a key of the same body as `key`."""
+    return f"{column} BETWEEN substr({key}, 1, {BODY_PREFIX}) AND substr({key}, 1, {BODY_PREFIX}) || '~'"
+
+
+def stored_under(db: Db, project_id: int, key: str) -> Verdict | None:
+    rows = db.rows(f"SELECT {_COLUMNS} FROM verdicts WHERE project_id = ? AND hash = ?", (project_id, key))
     return Verdict._make(rows[0]) if rows else None
 
 
+def on(db: Db, project_id: int, text: TextKey) -> Verdict | None:
+    """The verdict that holds for a text. One on its title goes before one on its body."""
+    found = stored_under(db, project_id, text.titled) or stored_under(db, project_id, text.hash)
+    return found if found and found.title_key in (None, text.title) else None
+
+
+def on_body(db: Db, project_id: int, body_hash: str) -> list[Verdict]:
+    """The verdicts on a body, whatever title they were given under."""
+    query = f"SELECT {_COLUMNS} FROM verdicts WHERE project_id = ?1 AND {same_body_sql('hash', '?2')}"
+    return list(map(Verdict._make, db.rows(query, (project_id, body_hash))))
+
+
+def entries_under(db: Db, verdict: Verdict) -> list[Key]:
+    """The entries for which a stored verdict holds."""
+    alike = views.by_hash(db, verdict.hash, verdict.project_id)
+    return [key for key in alike if on(db, key.project_id, key.text) == verdict]
+
+
 def put(db: Db, verdict: Verdict) -> None:
-    db.execute(f"INSERT OR REPLACE INTO verdicts ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", verdict)
+    db.execute(f"INSERT OR REPLACE INTO verdicts ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", verdict)
 
 
-def clear(db: Db, project_id: int, content_hash: str) -> None:
-    db.execute("DELETE FROM verdicts WHERE project_id = ? AND hash = ?", (project_id, content_hash))
+def clear(db: Db, project_id: int, key: str) -> None:
+    db.execute("DELETE FROM verdicts WHERE project_id = ? AND hash = ?", (project_id, key))
 
 
-def judged_hashes(db: Db, project_id: int) -> set[str]:
-    return set(db.column("SELECT hash FROM verdicts WHERE project_id = ?", (project_id,)))
+def clear_forgotten(db: Db) -> None:
+    db.execute("DELETE FROM verdicts WHERE hash IN (SELECT hash FROM tombstones)")
+
+
+class Keys:
+    """The keys of many verdicts or erasures, to test many texts against."""
+
+    def __init__(self, keys: Iterable[str]) -> None:
+        self.all = set(keys)
+        self._bodies = {key[:BODY_PREFIX] for key in self.all}
+
+    def has_body(self, key: str) -> bool:
+        """Under whichever title."""
+        return key[:BODY_PREFIX] in self._bodies
+
+    def has(self, text: TextKey) -> bool:
+        return text.hash in self.all or text.titled in self.all
+
+    def covers(self, proposal: Proposal) -> bool:
+        return self.has_body(proposal.hash) and self.has(proposal.text)
 
 
 def forgotten_hashes(db: Db) -> set[str]:
     return set(db.column("SELECT hash FROM tombstones"))
 
 
-def forget_hash(db: Db, content_hash: str) -> None:
-    db.execute("INSERT OR IGNORE INTO tombstones (hash) VALUES (?)", (content_hash,))
+def judged(db: Db, project_id: int) -> Keys:
+    return Keys(db.column("SELECT hash FROM verdicts WHERE project_id = ?", (project_id,)))
+
+
+def forgotten(db: Db) -> Keys:
+    return Keys(forgotten_hashes(db))
+
+
+def forget_hash(db: Db, key: str) -> None:
+    db.execute("INSERT OR IGNORE INTO tombstones (hash) VALUES (?)", (key,))
 
 
 def request(db: Db, pk: int, reason: str, *, at: str) -> None:

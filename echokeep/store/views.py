@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from echokeep.api.entries import Entry, Layer, Rival, Tier
 from echokeep.model.entries import IMPORTANCE
+from echokeep.model.text_keys import BODY_PREFIX, TextKey
 from echokeep.store import links
 from echokeep.store.db import EACH, Db, each
 
@@ -49,9 +50,14 @@ class Key(NamedTuple):
     project_id: int
     hash: str
     identity: int
+    title_key: str
+
+    @property
+    def text(self) -> TextKey:
+        return TextKey(self.hash, self.title_key)
 
 
-_KEYS = "SELECT pk, id, project_id, hash, identity FROM entries"
+_KEYS = "SELECT pk, id, project_id, hash, identity, title_key FROM entries"
 
 
 def keys(db: Db, pks: Iterable[int]) -> list[Key]:
@@ -65,9 +71,9 @@ def by_id_prefix(db: Db, prefix: str, project_ids: Sequence[int]) -> list[Key]:
 
 
 def by_hash(db: Db, content_hash: str, project_id: int | None) -> list[Key]:
-    """The entries with this body, in one project or (None) in all."""
-    query = f"{_KEYS} WHERE hash = ?1 AND (?2 IS NULL OR +project_id = ?2) ORDER BY pk"
-    return list(map(Key._make, db.rows(query, (content_hash, project_id))))
+    """The entries with this body, in one project or (None) in all. `TextKey.titled` names its body too."""
+    query = f"{_KEYS} WHERE hash BETWEEN ?1 AND ?1 || '~' AND (?2 IS NULL OR +project_id = ?2) ORDER BY pk"
+    return list(map(Key._make, db.rows(query, (content_hash[:BODY_PREFIX], project_id))))
 
 
 def by_topic(db: Db, project_id: int, topic: str) -> list[Key]:

@@ -17,17 +17,34 @@ from daemon.cli.frame import (
 )
 from daemon.cli.output import emit, note, say
 from echokeep.api.entries import LinkKind
-from echokeep.api.search import Show
-from echokeep.api.verdicts import ChangeLink, ConfirmedBy, Forget, Forgotten, GiveVerdict, Judged, UndoVerdict
+from echokeep.api.verdicts import (
+    Action,
+    ChangeLink,
+    ConfirmedBy,
+    Forget,
+    Forgotten,
+    GiveVerdict,
+    Judged,
+    PreviewVerdict,
+    Touched,
+    UndoVerdict,
+)
 
 app = typer.Typer()
 
 
-def _confirm(question: str, entry_id: str, project: str | None, yes: bool) -> ConfirmedBy:
+def describe_others(touched: Touched) -> list[str]:
+    """A line for everything that is touched besides the entry that was named."""
+    lines = [f"Also {copy.id}  {copy.title}  ({copy.path or copy.project or 'global'})" for copy in touched.entries[1:]]
+    return [*lines, *["The same text will be kept out under any other title."] * touched.any_title]
+
+
+def _confirm(question: str, action: Action, entry_id: str, project: str | None, yes: bool) -> ConfirmedBy:
     if not yes:
-        entry = send(Show(project=where(project), id=entry_id, record=False))
+        touched = send(PreviewVerdict(project=where(project), id=entry_id, action=action))
         if is_interactive():
-            note(f"{entry.id}  {entry.title}\n\n{entry.content}\n")
+            entry = touched.entries[0]
+            note("\n".join([f"{entry.id}  {entry.title}\n\n{entry.content}\n", *describe_others(touched)]))
     require_confirmation(question, yes=yes)
     return "--yes" if yes else "terminal"
 
@@ -41,7 +58,7 @@ def _print_judged(entry: Judged) -> None:
 @command(app, "verify", CURATE)
 def verify(entry_id: EntryId, yes: Yes = False, project: ProjectOption = None) -> None:
     """Endorse an entry. It ranks higher and never ages, until it is edited."""
-    how = _confirm("Verify this entry?", entry_id, project, yes)
+    how = _confirm("Verify this entry?", "verify", entry_id, project, yes)
     request = GiveVerdict(project=where(project), id=entry_id, kind="verified", confirmed_by=how)
     emit(send(request), _print_judged)
 
@@ -54,7 +71,7 @@ def reject(
     project: ProjectOption = None,
 ) -> None:
     """Rule a text out as wrong, wherever it turns up in the project."""
-    how = _confirm("Reject this entry?", entry_id, project, yes)
+    how = _confirm("Reject this entry?", "rule out", entry_id, project, yes)
     request = GiveVerdict(project=where(project), id=entry_id, kind="rejected", reason=reason, confirmed_by=how)
     emit(send(request), _print_judged)
 
@@ -67,7 +84,7 @@ def deprecate(
     project: ProjectOption = None,
 ) -> None:
     """Retire an entry that was right once."""
-    how = _confirm("Deprecate this entry?", entry_id, project, yes)
+    how = _confirm("Deprecate this entry?", "rule out", entry_id, project, yes)
     request = GiveVerdict(project=where(project), id=entry_id, kind="deprecated", reason=reason, confirmed_by=how)
     emit(send(request), _print_judged)
 
@@ -75,12 +92,14 @@ def deprecate(
 @command(app, "undo", CURATE)
 def undo(entry_id: EntryId, yes: Yes = False, project: ProjectOption = None) -> None:
     """Take back the verdict on an entry."""
-    how = _confirm("Take back its verdict?", entry_id, project, yes)
+    how = _confirm("Take back its verdict?", "undo", entry_id, project, yes)
     emit(send(UndoVerdict(project=where(project), id=entry_id, confirmed_by=how)), _print_judged)
 
 
 def _print_forgotten(reply: Forgotten) -> None:
     say(f"Forgot {', '.join(reply.ids)}. The text will not be indexed again.")
+    if reply.same_body:
+        say(f"These have the same body under another title, and stay: {', '.join(reply.same_body)}")
     if not reply.erased:
         say("Another program is reading the store; the last traces go at the next recovery job.")
     for backup in reply.purged_backups:
@@ -94,7 +113,7 @@ def _print_forgotten(reply: Forgotten) -> None:
 @command(app, "forget", CURATE)
 def forget(entry_id: EntryId, yes: Yes = False, project: ProjectOption = None) -> None:
     """Erase a leaked secret or personal data from the store, for good."""
-    how = _confirm("Erase this text? That cannot be undone.", entry_id, project, yes)
+    how = _confirm("Erase this text? That cannot be undone.", "forget", entry_id, project, yes)
     emit(send(Forget(project=where(project), id=entry_id, confirmed_by=how)), _print_forgotten)
 
 

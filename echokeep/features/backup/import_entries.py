@@ -44,9 +44,10 @@ class Arrivals:
         self.added = self.matched = self.forgotten = 0
 
     def take(self, db: Db, lines: list[EntryLine]) -> None:
-        hashes, ids = verdicts.forgotten_hashes(db), export.forgotten_ids(db, (line.id for line in lines))
+        erased, ids = verdicts.forgotten(db), export.forgotten_ids(db, (line.id for line in lines))
         page = [_Arrival(line, self._targets[line.project].project_id, self._propose(line)) for line in lines]
-        page = [a for a in page if a.line.id not in ids and not {a.line.hash, a.proposal.hash} & hashes]
+        page = [a for a in page if a.line.id not in ids and not erased.covers(a.proposal)]
+        page = [a for a in page if not erased.has(a.proposal.text._replace(hash=a.line.hash))]
         self.forgotten += len(lines) - len(page)
         owners = export.with_ids(db, (a.line.id for a in page))
         named = defaultdict(list)

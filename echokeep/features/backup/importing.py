@@ -17,7 +17,7 @@ from echokeep.memory import erasure, projects
 from echokeep.memory.context import Context
 from echokeep.memory.states import recompute_state
 from echokeep.model.propose import clean
-from echokeep.store import files, links, verdicts, views
+from echokeep.store import files, links, reasons, verdicts, views
 from echokeep.store import projects as project_store
 from echokeep.store.db import Db
 from echokeep.store.projects import GLOBAL
@@ -58,6 +58,8 @@ def import_file(
         progress("Importing", min(page[-1][0], total), total)
     # Only now are the files read, so that they find the imported entries and keep their ids.
     with ctx.store.write() as db:
+        if reasons.erase_of_forgotten(db):
+            erasure.scrub_after_commit(ctx, db)
         for target in targets.values():
             files.invalidate(db, target.project_id)
         db.after_commit(ctx.replan_watches)
@@ -97,13 +99,13 @@ class _Merge:
 
     def take(self, db: Db, page: list[records.Line]) -> None:
         self.arrivals.take(db, [line for line in page if isinstance(line, EntryLine)])
-        forgotten, touched = verdicts.forgotten_hashes(db), []
+        forgotten, touched = verdicts.forgotten(db), []
         for line in page:
-            if isinstance(line, VerdictLine) and line.hash not in forgotten:
+            if isinstance(line, VerdictLine) and line.hash not in forgotten.all:
                 touched += self._verdict(db, line)
             elif isinstance(line, LinkLine):
                 touched += self._link(db, line)
-            elif isinstance(line, RowLine) and line.values.get("hash") not in forgotten:
+            elif isinstance(line, RowLine) and not forgotten.has_body(str(line.values.get("hash"))):
                 self._row(db, line)
         recompute_state(self._ctx, db, touched, actor="import")
         export.add_events(db, (self._event(line) for line in page if isinstance(line, EventLine)))
@@ -115,9 +117,13 @@ class _Merge:
 
     def _verdict(self, db: Db, line: VerdictLine) -> list[int]:
         project_id = self._targets[line.project].project_id
-        old = verdicts.get(db, project_id, line.hash)
-        if old and old.at >= line.at:
+        # An export names a verdict on one title by `TextKey.titled`, whichever key it is stored under.
+        given = verdicts.on_body(db, project_id, line.hash)
+        if any(old.at >= line.at for old in given if line.hash in (old.hash, old.exported_as)):
             return []
+        for old in given:
+            if old.exported_as == line.hash:
+                verdicts.clear(db, project_id, old.hash)
         identity = records.identity_number(line.identity)
         verdicts.put(db, Verdict(project_id, line.hash, line.kind, identity, line.person, line.at, line.reason))
         return [key.pk for key in views.by_hash(db, line.hash, project_id)]

@@ -173,7 +173,7 @@ def _may_be_mid_write(found: SessionFile, old: Copy | None) -> bool:
 
 def _put_copy(ctx: Context, db: Db, project: Project, found: SessionFile, session: Session) -> None:
     summary, cause = session.summary, found.cause
-    if cause and cause.hash in verdicts.forgotten_hashes(db):
+    if cause and verdicts.forgotten(db).covers(cause):
         summary = replace(summary, title=None, root_cause=None)
     finished = is_finished(summary.status, ctx.settings.of(BeetlSettings))
     copy = Copy(found.checkout, found.file, found.sha256, True, summary.id, finished, session.redactions)

@@ -9,7 +9,7 @@ from echokeep.features.team.sql.team_shares import Share
 from echokeep.memory.context import Context
 from echokeep.memory.states import recompute_state
 from echokeep.model.propose import clean
-from echokeep.store import audit, links, verdicts, views
+from echokeep.store import audit, links, verdicts
 from echokeep.store.db import Db
 from echokeep.store.verdicts import Verdict
 
@@ -29,22 +29,34 @@ def apply(ctx: Context, db: Db, share: Share, rows: Sequence[Row]) -> None:
 
 def _verdict(ctx: Context, db: Db, share: Share, content_hash: str, record: VerdictRecord) -> list[int]:
     project_id, theirs = share.project_id, record.verdict
-    if team_outbox.waiting(db, project_id, "verdict", [content_hash]) or team_keys.forgotten(db, [content_hash]):
+    if team_outbox.waiting(db, project_id, "verdict", [content_hash]) or team_keys.is_forgotten(
+        db, content_hash, theirs.title_key if theirs else None
+    ):
         return []
-    old, new = verdicts.get(db, project_id, content_hash), None
+    old, new = verdicts.stored_under(db, project_id, content_hash), None
     if theirs:
         reason = theirs.reason and clean(theirs.reason)
-        new = Verdict(project_id, content_hash, theirs.kind, theirs.identity, clean(theirs.person), theirs.at, reason)
+        new = Verdict(
+            project_id,
+            content_hash,
+            theirs.kind,
+            theirs.identity,
+            clean(theirs.person),
+            theirs.at,
+            reason,
+            theirs.title_key,
+        )
     if new == old:
         return []
+    keys = set(verdicts.entries_under(db, old) if old else ())
     if new:
         verdicts.put(db, new)
+        keys.update(verdicts.entries_under(db, new))
     else:
         verdicts.clear(db, project_id, content_hash)
-    keys = views.by_hash(db, content_hash, project_id)
     was, now, actor = old.kind if old else None, new.kind if new else None, new.person if new else ACTOR
     note = "; ".join(filter(None, (new and new.reason, f"through {share.place.path}")))
-    changes = (audit.Change(project_id, key.id, "verdict", was, now, actor, note) for key in keys)
+    changes = (audit.Change(project_id, key.id, "verdict", was, now, actor, note) for key in sorted(keys))
     audit.record(db, changes, at=ctx.timestamp())
     return [key.pk for key in keys]
 

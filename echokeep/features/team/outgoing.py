@@ -17,11 +17,13 @@ from echokeep.features.team.sql.team_shares import Share
 from echokeep.memory.context import Context
 from echokeep.model.entries import Draft
 from echokeep.model.propose import clean, propose
+from echokeep.model.text_keys import TextKey, title_key
 from echokeep.store import entries, texts, verdicts
 from echokeep.store.db import Db
 from echokeep.store.projects import Project
 
 Offer = EntryOffer | VerdictOffer | LinkOffer
+_HASH_DIGITS = 64
 
 
 class Source(NamedTuple):
@@ -87,7 +89,7 @@ def _entry_offers(ctx: Context, db: Db, source: Source, changes: list[Change]) -
     # An entry that left its file before it was ever sent stays here; it is queued again if it comes back.
     _assign_keys(ctx, db, source.share, [entry for entry in found if not entry.key and entry.in_files and entry.digest])
     local, details = team_keys.by_pk(db, by_pk), team_keys.outgoing(db, by_pk)
-    judged = verdicts.judged_hashes(db, source.share.project_id)
+    judged = verdicts.judged(db, source.share.project_id)
     paths = {detail.path for detail in details.values() if detail.path}
     branches = {path: source.branches[source.project.checkout_of(Path(path))] for path in paths}
     offers: list[Offer] = []
@@ -105,22 +107,24 @@ def _entry_offers(ctx: Context, db: Db, source: Source, changes: list[Change]) -
             tags=tuple(filter(None, text.tags.split("\n"))), confidence=detail.confidence, evidence=text.evidence,
             supersedes=detail.supersedes, author=detail.author,
         )  # fmt: skip
-        verdict = verdicts.get(db, source.share.project_id, entry.hash) if entry.hash in judged else None
+        key = TextKey(entry.hash, title_key(text.title))
+        verdict = verdicts.on(db, source.share.project_id, key) if judged.has(key) else None
         branch = branches.get(detail.path or "", "")
         offers.append(EntryOffer(change, entry.key, version, branch, verdict.kind if verdict else None))
     return offers
 
 
 def _verdict_offer(db: Db, share: Share, change: Change) -> Offer:
-    given = verdicts.get(db, share.project_id, change.subject)
+    given = verdicts.stored_under(db, share.project_id, change.subject)
     verdict = given and Judgement.model_construct(
         kind=given.kind,
         identity=given.identity,
         person=clean(given.person),
         at=given.at,
         reason=given.reason and clean(given.reason),
+        title_key=given.title_key,
     )
-    return VerdictOffer(change, change.subject, verdict, bool(team_keys.forgotten(db, [change.subject])))
+    return VerdictOffer(change, change.subject, verdict, not given and bool(team_keys.forgotten(db, [change.subject])))
 
 
 def _link_offer(ctx: Context, db: Db, share: Share, change: Change) -> Offer | None:
@@ -143,11 +147,16 @@ def _link_offer(ctx: Context, db: Db, share: Share, change: Change) -> Offer | N
     return LinkOffer(change, f"{kind} {link.source} {link.target}", link)
 
 
+def _was_forgotten(db: Db, deletion: Change) -> bool:
+    keys = deletion.hash or ""
+    return team_keys.is_forgotten(db, keys[:_HASH_DIGITS], keys[_HASH_DIGITS:])
+
+
 def prepare(ctx: Context, db: Db, source: Source, changes: list[Change]) -> list[Offer]:
     """A change that has nothing to send gets no offer."""
     offers = _entry_offers(ctx, db, source, [change for change in changes if change.kind == "entry"])
     for change in changes:
-        if change.kind == "deletion" and team_keys.forgotten(db, [change.hash or ""]):
+        if change.kind == "deletion" and _was_forgotten(db, change):
             offers.append(EntryOffer(change, change.subject, None))
         elif change.kind == "verdict":
             offers.append(_verdict_offer(db, source.share, change))

@@ -56,8 +56,8 @@ def store_entries(ctx: Context, db: Db, share: Share, arrivals: Sequence[Arrival
 
     touched.update(edited)
     if added or edited:
-        judged = verdicts.judged_hashes(db, project_id)
-        touched.update(pk for key, pk in added.items() if proposals[key].hash in judged)
+        judged = verdicts.judged(db, project_id)
+        touched.update(pk for key, pk in added.items() if judged.covers(proposals[key]))
         touched |= links.rewrite_written(db, project_id, edited, at=ctx.timestamp())
     tagged = [pk for key, pk in pks.items() if proposals[key].draft.tags]
     return touched | team_links.order_topics(db, project_id, tagged, at=ctx.timestamp())
@@ -90,8 +90,8 @@ def _proposals(ctx: Context, db: Db, share: Share, arrivals: Sequence[Arrival]) 
     """Without the texts that are forgotten here, which are queued to be withdrawn instead."""
     limit = ctx.settings.limits.entry_bytes
     proposals = {a.key: a.record.text.proposal(entry_bytes=limit) for a in arrivals if a.record.text}
-    forgotten = team_keys.forgotten(db, (proposal.hash for proposal in proposals.values()))
-    unwanted = {key: proposal.hash for key, proposal in proposals.items() if proposal.hash in forgotten}
+    forgotten = verdicts.forgotten(db)
+    unwanted = {key: "".join(proposal.text) for key, proposal in proposals.items() if forgotten.covers(proposal)}
     team_outbox.add_deletions(db, share.project_id, unwanted)
     return {key: proposal for key, proposal in proposals.items() if key not in unwanted}
 
@@ -170,7 +170,7 @@ def release(ctx: Context, db: Db, share: Share, held: list[Local], *, erase: boo
     placements.drop(db, place, share.place.path, list(borrowed))
     placements.drop_if_empty(db, place)
     gone = [entry for entry in held if not entry.in_files and entry.pk in borrowed]
-    entries.delete(db, [entry.pk for entry in gone], ctx.extensions.tables)
+    (entries.erase if erase else entries.delete)(db, [entry.pk for entry in gone], ctx.extensions.tables)
     changes = (audit.Change(share.project_id, entry.id, "withdrawn", actor=ACTOR) for entry in gone)
     audit.record(db, changes, at=ctx.timestamp())
     outdated = team_keys.not_in_files(db, (entry.pk for entry in held if entry.digest))

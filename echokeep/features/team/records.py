@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from echokeep.api.entries import LinkKind, Origin, Tier, VerdictKind
 from echokeep.model.entries import Draft, Proposal
 from echokeep.model.propose import propose
+from echokeep.model.text_keys import TextKey, title_key
 
 RecordKind = Literal["entry", "verdict", "link"]
 Int64 = Annotated[int, Field(ge=-(2**63), lt=2**63)]
@@ -39,6 +40,10 @@ class Version(_Model):
     evidence: str = ""
     supersedes: str | None = None
     author: str | None = None
+
+    @property
+    def key(self) -> TextKey:
+        return TextKey(self.hash, title_key(self.title))
 
     def proposal(self, *, entry_bytes: int) -> Proposal:
         """With the digest and identity that the same entry gets when it is read from a file."""
@@ -80,6 +85,7 @@ class Judgement(_Model):
     person: str
     at: Timestamp
     reason: str | None = None
+    title_key: Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")] | None = None  # if it holds under one title alone
 
 
 class VerdictRecord(Record):

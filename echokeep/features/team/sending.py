@@ -22,6 +22,7 @@ from echokeep.features.team.server import Connection, Refused, Server
 from echokeep.features.team.sql import team_keys
 from echokeep.features.team.sql.team_shares import Share
 from echokeep.memory.context import Context
+from echokeep.model.text_keys import TextKey
 
 AnyOffer = TypeVar("AnyOffer", EntryOffer, VerdictOffer, LinkOffer)
 
@@ -70,19 +71,26 @@ class _Batch:
 
         self._exchange("verdict", offers, self._rows("verdict", offers), resolve)
 
+    def _ruling(self, judged: dict[str, Row], text: TextKey, *, seen: int) -> Ruling:
+        for row in filter(None, map(judged.get, (text.titled, text.hash))):
+            verdict = row.record.verdict if isinstance(row.record, VerdictRecord) else None
+            if row.record and verdict and verdict.title_key in (None, text.title):
+                return Ruling(verdict.kind, row.seq > seen and row.record.writer != self._share.writer)
+        return Ruling()
+
     def entries(self, offers: list[EntryOffer]) -> None:
         rows = self._rows("entry", offers)
         records = [row.record for row in rows.values() if isinstance(row.record, EntryRecord)]
-        judged = remote.by_key(self._sql, self._share.remote, "verdict", {r.text.hash for r in records if r.text})
+        texts = [record.text.key for record in records if record.text]
+        keys = {key for text in texts for key in (text.titled, text.hash)}
+        judged = remote.by_key(self._sql, self._share.remote, "verdict", keys)
         with self._ctx.store.read() as db:
             forgotten = team_keys.forgotten(db, (version.hash for record in records for version in record.lost))
 
         def resolve(offer: EntryOffer, row: Row) -> AnyRecord | None:
             record, ruling = row.record if isinstance(row.record, EntryRecord) else None, Ruling()
-            found = judged.get(record.text.hash) if record and record.text else None
-            if found and isinstance(found.record, VerdictRecord) and found.record.verdict:
-                unseen = found.seq > offer.change.seen and found.record.writer != self._share.writer
-                ruling = Ruling(found.record.verdict.kind, unseen)
+            if record and record.text:
+                ruling = self._ruling(judged, record.text.key, seen=offer.change.seen)
             return resolve_entry(self._sender, offer, record, row.seq, ruling, forgotten)
 
         self._exchange("entry", offers, rows, resolve)

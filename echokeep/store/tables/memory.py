@@ -67,6 +67,7 @@ class EntryRow(SQLModel, table=True):
     injectable: bool = _default("0")
     compared: int = _default("0")  # with its neighbours: 0 not yet, 1 by words, 2 by meaning too
     ends: str | None  # the last day on which its text holds
+    title_key: str = _default("''")  # see `TextKey`
 
 
 class TextRow(SQLModel, table=True):
@@ -116,10 +117,11 @@ class VerdictRow(SQLModel, table=True):
     person: str
     at: str
     reason: str | None
+    title_key: str | None  # if it holds under one title alone
 
 
 class TombstoneRow(SQLModel, table=True):
-    """A forgotten text, which no project indexes again."""
+    """A forgotten text, which no project indexes again: the hash of its body, or `TextKey.titled`."""
 
     __tablename__ = "tombstones"
 

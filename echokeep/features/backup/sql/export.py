@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from echokeep.store.db import EACH, Db, each
 from echokeep.store.links import AUTOMATIC
+from echokeep.store.verdicts import titled_sql
 
 Row = dict[str, Any]
 
@@ -30,8 +31,10 @@ def entries(db: Db, project_ids: Iterable[int]) -> Iterator[Row]:
 
 
 def verdicts(db: Db, project_ids: Iterable[int]) -> Iterator[Row]:
-    columns = "project_id, hash, kind, identity, person, at, reason"
-    return _rows(db, f"SELECT {columns} FROM verdicts WHERE project_id IN {EACH}", project_ids)
+    columns = f"project_id, coalesce({titled_sql('v')}, hash) AS hash, kind, identity, person, at, reason"
+    return _rows(
+        db, f"SELECT {columns} FROM verdicts v WHERE project_id IN {EACH} ORDER BY project_id, v.hash", project_ids
+    )
 
 
 def links(db: Db, project_ids: Iterable[int]) -> Iterator[Row]:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from echokeep.base.errors import EchokeepError
-from echokeep.store import entries, health, projects, texts
+from echokeep.model.text_keys import TextKey, title_key
+from echokeep.store import entries, health, projects, reasons, texts, verdicts
 from echokeep.store.db import EACH, Db, each
 from echokeep.store.table_rules import Table
 from echokeep.store.texts import Text
@@ -37,11 +38,18 @@ def carry_projects(path: Path, db: Db) -> None:
 
 def erase_forgotten(db: Db, hashes: set[str], tables: Sequence[Table]) -> int:
     """Add tombstones, and delete the entries that they name. Returns how many those were."""
-    db.many("INSERT OR IGNORE INTO tombstones (hash) VALUES (?)", ((value,) for value in hashes))
-    doomed = db.column("SELECT pk FROM entries WHERE hash IN (SELECT hash FROM tombstones)")
+    for key in hashes:
+        verdicts.forget_hash(db, key)
+    forgotten = verdicts.forgotten(db)
+    # By the title itself, since a backup from before an upgrade has no key for it.
+    alike = db.rows(
+        "SELECT e.pk, e.hash, t.title FROM tombstones s CROSS JOIN entries e"
+        f" ON {verdicts.same_body_sql('e.hash', 's.hash')} CROSS JOIN texts t ON t.pk = e.pk GROUP BY e.pk"
+    )
+    doomed = [pk for pk, body, title in alike if forgotten.has(TextKey(body, title_key(title)))]
     entries.erase(db, doomed, tables)
-    # A verdict's reason may quote the text.
-    db.execute("DELETE FROM verdicts WHERE hash IN (SELECT hash FROM tombstones)")
+    verdicts.clear_forgotten(db)
+    reasons.erase_of_forgotten(db)
     return len(doomed)
 
 
@@ -56,6 +64,8 @@ def follow_texts(live: Db, db: Db) -> int:
             f"SELECT DISTINCT subject FROM audit WHERE subject IN {EACH} AND subject NOT IN (SELECT id FROM entries)",
             (ids,),
         )
+        if going := [Text(*row[1:]) for row in page if row[0] in gone and any(row[2:])]:
+            reasons.erase(db, going)
         now |= dict.fromkeys(gone, ("", "", "", "", ""))
         newer = [Text(row[1], *now[row[0]]) for row in page if now.get(row[0], row[2:]) != row[2:]]
         texts.blank(db, [text.pk for text in newer if not any(text[1:])])

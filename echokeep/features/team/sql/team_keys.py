@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from echokeep.api.entries import Origin, Tier
 from echokeep.model.entries import Place, Rank
+from echokeep.model.text_keys import TextKey
 from echokeep.store.db import EACH, Db, each
+from echokeep.store.verdicts import same_body_sql
 
 _IN_FILES = f"FROM placements p JOIN places f ON f.id = p.place WHERE p.entry = e.pk AND f.rank != {Rank.REMOTE:d}"
 
@@ -106,7 +108,16 @@ def fill_authors(db: Db, authors: Iterable[tuple[str | None, int]]) -> None:
 
 
 def forgotten(db: Db, hashes: Iterable[str]) -> set[str]:
-    return set(db.column(f"SELECT hash FROM tombstones WHERE hash IN {EACH}", (each(hashes),)))
+    """Those of these bodies that are forgotten under any title."""
+    query = (
+        f"SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM tombstones WHERE {same_body_sql('hash', 'value')})"
+    )
+    return set(db.column(query, (each(hashes),)))
+
+
+def is_forgotten(db: Db, key: str, title_key: str | None) -> bool:
+    keys = (key, TextKey(key, title_key or "").titled)
+    return bool(db.value("SELECT 1 FROM tombstones WHERE hash IN (?, ?)", keys))
 
 
 def placed_digests(db: Db, place: int, pks: Iterable[int]) -> dict[int, int]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from echokeep.store.db import EACH, Db, each
+from echokeep.store.verdicts import same_body_sql
 
 ChangeKind = Literal["entry", "deletion", "verdict", "link"]
 _AFRESH = "dead = 0, attempts = 0, not_before = 0, error = NULL"
@@ -17,7 +18,7 @@ class Change(NamedTuple):
     stamp: int
     seen: int
     base: int | None
-    hash: str | None
+    hash: str | None  # of a deleted entry: both parts of its `TextKey`
     judged: bool
     private: bool
     attempts: int
@@ -110,7 +111,8 @@ def add_everything(db: Db, project_id: int) -> None:
             "verdict",
             "v.hash",
             "CROSS JOIN verdicts v",
-            f"v.project_id = ?1 AND EXISTS (SELECT 1 FROM entries e WHERE e.hash = v.hash AND {shared})",
+            f"v.project_id = ?1 AND EXISTS (SELECT 1 FROM entries e"
+            f" WHERE {same_body_sql('e.hash', 'v.hash')} AND {shared})",
         ),
         _add(
             "link",
