@@ -10,7 +10,7 @@ import structlog
 
 from echokeep.base.findings import Finding
 from echokeep.memory.context import Context
-from echokeep.memory.source import Target
+from echokeep.memory.source import NO_FILE, Target
 from echokeep.store import findings, queue
 from echokeep.store.projects import Project
 from echokeep.store.queue import Hint
@@ -126,8 +126,8 @@ class Watcher:
         self._unwatched.pop(project_id, None)
         wanted = targets(self._ctx, project)
         if project and not wanted:
-            # Its folder is away. No file is called this; the pattern only waits for the folder's return.
-            wanted = [Target("", project.path, ("\0",), project_id)]
+            # Its folder is away, and may return.
+            wanted = [Target("", project.path, (NO_FILE,), project_id)]
         entered: dict[str, set[Step]] = {}
 
         def enter(folder: str, steps: set[Step]) -> None:

@@ -3,13 +3,16 @@
 Git is asked again only after a folder has changed, so an idle project costs one `stat` for each folder.
 """
 
+import glob
 import os
-from collections import deque
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from echokeep.base.git import git
 from echokeep.memory.context import Context
+from echokeep.memory.source import Target
 from echokeep.store import projects
 from echokeep.store.projects import Project
 
@@ -42,6 +45,9 @@ class Listing:
         """Files that git ignores, in folders that it does not."""
         return _split(self._ignored)
 
+    def has(self, file: str) -> bool:
+        return f"\0{file}\0" in f"\0{self._files}\0"
+
     def is_current(self, root: Path) -> bool:
         paths = (*self.folders, *_split(self._ignore_files))
         return self.signature == hash(tuple(_changed_at(f"{root}/{path}") for path in paths))
@@ -51,13 +57,21 @@ class _Listings(dict[Path, Listing]):
     pass
 
 
-def listing(ctx: Context, project: Project) -> Listing:
-    """The main checkout as it is now."""
+def listing(ctx: Context, project: Project, *, holding: str = "") -> Listing:
+    """The main checkout as it is now. With `holding`, the last listing will do if it has that file."""
     known = ctx.shared(_Listings)
     found = known.get(project.path)
-    if not found or not found.is_current(project.path):
+    if not found or not ((holding and found.has(holding)) or found.is_current(project.path)):
         found = known[project.path] = _list(project.path)
     return found
+
+
+def targets_for(kind: str, paths: Iterable[str], project_id: int) -> Iterator[Target]:
+    """Just these files, at one watch for each of their folders."""
+    names = defaultdict(list)
+    for folder, name in map(os.path.split, paths):
+        names[folder].append(glob.escape(name))
+    return (Target(kind, Path(folder), tuple(its), project_id) for folder, its in names.items())
 
 
 def inner_projects(ctx: Context, project: Project) -> tuple[str, ...]:

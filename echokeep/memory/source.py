@@ -14,6 +14,9 @@ from echokeep.store.db import Db
 from echokeep.store.projects import GLOBAL, Project
 from echokeep.store.queue import Observation
 
+# No file is called this. A pattern that ends in it only has the watches planned again when its folders come or go.
+NO_FILE = "\0"
+
 
 class Target(NamedTuple):
     """Files to watch. Patterns match in any letter case. `*` matches dot files too; `**` is any depth of folders."""

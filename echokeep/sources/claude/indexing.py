@@ -1,24 +1,25 @@
-"""Indexing one of Claude Code's memory files as it is now."""
+"""Watching Claude Code's memory, and indexing one of its files as it is now."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
-from echokeep.base.files import read_text
+from echokeep.base.errors import BadFile
+from echokeep.base.files import read_text, stamp
 from echokeep.base.findings import Finding
 from echokeep.memory.context import Context
+from echokeep.memory.documents import Document, read_document
 from echokeep.memory.ingest import Ingested, ingest
-from echokeep.memory.source import Reading, Target
-from echokeep.model.entries import Place
-from echokeep.model.leaks import secret_findings
-from echokeep.model.propose import propose
-from echokeep.sources.claude import layout
-from echokeep.sources.claude.layout import INDEX, KIND
-from echokeep.sources.claude.reader import read_memory
-from echokeep.store import placements, views
+from echokeep.memory.source import NO_FILE, Reading, Target
+from echokeep.model.entries import Draft
+from echokeep.model.propose import content_hash, propose
+from echokeep.sources.claude import configured, layout, sql
+from echokeep.sources.claude.layout import INDEX, KIND, Root
+from echokeep.sources.claude.reader import Index, is_index, read_index, read_memory
+from echokeep.store import files, queue, verdicts
 from echokeep.store.db import Db
-from echokeep.store.projects import Project
+from echokeep.store.projects import GLOBAL, Project
 from echokeep.store.queue import Hint, Observation
 
 # What Claude Code loads of the index at the start of a session.
@@ -27,28 +28,28 @@ LOADED_BYTES = 25_000
 
 
 def watch(ctx: Context, project: Project | None) -> Iterator[Target]:
-    # Nothing tells whose a memory is in a folder that two projects share, so neither gets it.
-    if not project or (layout.memory_folders(ctx.home, project) and layout.namesakes(ctx, project)):
+    project_id = project.id if project else GLOBAL
+    for root in layout.roots(ctx, project):
+        yield Target(KIND, root.folder, ("**/*.md",), project_id)
+    if not project:
+        yield Target(KIND, ctx.home.claude_dir, ("settings.json",))
         return
-    root, name = layout.projects_folder(ctx.home), layout.folder_pattern(str(project.path))
-    if "*" in name:
-        yield Target(KIND, root, (f"{name}/memory/*.md",), project.id)
-    else:
-        yield Target(KIND, root / name / "memory", ("*.md",), project.id)
+    if project.path / ".claude" != ctx.home.claude_dir:
+        yield Target(KIND, project.path / ".claude", configured.FILES, project_id)
+    # Folders whose names are not known before they appear.
+    name = layout.folder_pattern(str(project.path))
+    if "*" in name or layout.is_without_git(project):
+        awaited = f"{name}/memory/{NO_FILE}" if "*" in name else f"{name}-*/{NO_FILE}"
+        yield Target(KIND, layout.projects_folder(ctx.home), (awaited,), project_id)
 
 
 @dataclass(kw_only=True)
-class _Memory(Reading):
+class _Settings(Reading):
     hint: Hint
 
-    def before(self, ctx: Context, db: Db) -> bool:
-        """Let go of vanished files that held this very text, so that a renamed memory gets its old id."""
-        _, path, project_id = self.hint
-        same = [key.pk for new in self.proposals or () for key in views.by_hash(db, new.hash, project_id)]
-        for former in placements.paths_of(db, same):
-            if os.path.dirname(former) == os.path.dirname(path) and former != path and not os.path.lexists(former):
-                ingest(ctx, db, Place(project_id, former, KIND), [])
-        return True
+    def after(self, ctx: Context, db: Db, done: Ingested) -> None:
+        if self.memo != files.memo(db, self.hint):
+            db.after_commit(ctx.replan_watches)
 
 
 @dataclass(kw_only=True)
@@ -62,22 +63,77 @@ class _Disowned(Reading):
             ingest(ctx, db, done.place._replace(project_id=other.id), [])
 
 
+@dataclass(kw_only=True)
+class _Index(Document):
+    root: Root
+
+    def after(self, ctx: Context, db: Db, done: Ingested) -> None:
+        """Have the files read again of which it now says something else."""
+        folder = f"{Path(self.hint.path).parent}/"
+        outdated = [
+            hint
+            for hint in files.stamps(db, self.hint.project_id)
+            if hint.kind == KIND
+            and hint.path.startswith(folder)
+            and not is_index(Path(hint.path))
+            and files.memo(db, hint) != _digest(_summary(ctx, self.root, Path(hint.path))[0])
+        ]
+        queue.enqueue(ctx.store, outdated, due=ctx.clock().timestamp())
+
+
 def read(ctx: Context, project: Project | None, observation: Observation) -> Reading:
-    assert project is not None
-    path = Path(observation.path)
-    if not layout.is_memory_of(ctx.home, project, path):
-        return Reading(watched=False, final=True)
-    if namesakes := layout.namesakes(ctx, project):
+    hint, path = observation.hint, Path(observation.path)
+    if path.suffix.lower() == ".json":
+        return _Settings(proposals=None, memo=_digest(configured.written(hint.path)), hint=hint)
+    root = next((root for root in layout.roots(ctx, project) if path.is_relative_to(root.folder)), None)
+    if not root:
+        is_shared = project and layout.is_memory_of(ctx.home, project, path)
+        namesakes = layout.namesakes(ctx, project) if project and is_shared else []
         return _Disowned(watched=False, final=True, namesakes=namesakes)
-    limits = ctx.settings.limits
-    text = read_text(path, limit=limits.file_bytes, setting="limits.file_bytes", within=path.parent) or ""
-    memory = read_memory(text, path)
-    proposals = [propose(memory.draft, entry_bytes=limits.entry_bytes)] if memory.draft else []
-    findings = [*secret_findings(text, str(path)), *_overflow(text, path)]
-    if any("truncated" in proposal.draft.tags for proposal in proposals):
-        fix = "Split the file, or raise `limits.entry_bytes` in config.toml."
-        findings.append(Finding("ENTRY_TRUNCATED", "warning", str(path), "only the file's start is indexed", fix))
-    return _Memory(proposals=proposals, private=memory.private, findings=findings, hint=observation.hint)
+    text, name = read_document(ctx, path, root.within), f"{root.label}{path.relative_to(root.folder)}"
+    memory = read_memory(text, path, name)
+    drafts = [memory.draft] if memory.draft else []
+    if is_index(path):
+        if not (memory.draft and _is_stored_whole(ctx, hint.project_id, memory.draft)):
+            drafts = read_index(text, name).lessons
+        index = _Index(hint=hint, root=root, private=memory.private, findings=list(_overflow(text, path)))
+        return index.holding(ctx, text, drafts)
+    # Not in the body, to which verdicts are tied: rewording the index must not undo them.
+    summary, private = _summary(ctx, root, path)
+    for draft in drafts:
+        draft.evidence = summary
+    return Document(hint=hint, private=[*memory.private, *private], memo=_digest(summary)).holding(ctx, text, drafts)
+
+
+def _is_stored_whole(ctx: Context, project_id: int, whole: Draft) -> bool:
+    """An index that a store holds as one entry stays one, so that its id, verdict and counters last."""
+    proposal = propose(whole, entry_bytes=ctx.settings.limits.entry_bytes)
+    with ctx.store.read() as db:
+        return sql.has_source(db, project_id, KIND, whole.source) or proposal.hash in verdicts.forgotten_hashes(db)
+
+
+def _digest(text: str) -> str | None:
+    return content_hash(text)[:16] if text else None
+
+
+def _summary(ctx: Context, root: Root, file: Path) -> tuple[str, list[str]]:
+    """What the nearest index that points to a file says of it, and the private text of those on the way."""
+    private = []
+    for folder in (folder for folder in file.parents if folder.is_relative_to(root.folder)):
+        if seen := stamp(folder / INDEX):
+            index = _index_at(folder / INDEX, root.within, ctx.settings.limits.file_bytes, seen)
+            private += index.private
+            if summary := index.summaries.get(str(file.relative_to(folder))):
+                return summary, private
+    return "", private
+
+
+@lru_cache(maxsize=4)
+def _index_at(path: Path, within: Path, limit: int, _stamp: str) -> Index:
+    try:
+        return read_index(read_text(path, limit=limit, within=within) or "")
+    except BadFile:  # reported when the index itself is read
+        return read_index("")
 
 
 def _overflow(text: str, path: Path) -> Iterator[Finding]:

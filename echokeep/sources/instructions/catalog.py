@@ -138,7 +138,7 @@ def _follow(ctx: Context, project: Project | None, found: Catalog, leads: Iterat
     found.members = {
         path: _widest(list(members))
         for path, members in ways.items()
-        if not any(target.covers(path) for target in theirs) and not path.startswith(inner)
+        if (layout.classify(path) or not any(target.covers(path) for target in theirs)) and not path.startswith(inner)
     }
     return found
 

@@ -1,12 +1,12 @@
 """Watching instruction files, and indexing one as it is now."""
 
-import glob
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from echokeep.base.findings import Finding
+from echokeep.memory.checkout_files import targets_for
 from echokeep.memory.context import Context
 from echokeep.memory.documents import Document, read_document
 from echokeep.memory.ingest import Ingested
@@ -27,10 +27,8 @@ def watch(kind: str, ctx: Context, project: Project | None) -> Iterator[Target]:
         yield Target(kind, project.path, layout.PATTERNS[kind], project.id)
     elif kind == PERSONAL:
         yield from (Target(kind, root, patterns) for root, patterns in layout.user_patterns(ctx.home))
-    for path, member in catalog(ctx, project).members.items():
-        if member.kind == kind:
-            folder, name = os.path.split(path)
-            yield Target(kind, Path(folder), (glob.escape(name),), project.id if project else GLOBAL)
+    paths = (path for path, member in catalog(ctx, project).members.items() if member.kind == kind)
+    yield from targets_for(kind, paths, project.id if project else GLOBAL)
 
 
 @dataclass(kw_only=True)
