@@ -91,7 +91,8 @@ class Exchange:
                 refused = {offer.change.id for offer, _ in sent.refused}
                 team_outbox.confirm(db, (change for change in changes if change.id not in refused))
                 taken = (offer for offer in offers if isinstance(offer, EntryOffer) and offer.change.id not in refused)
-                team_outbox.rebase(db, ((offer.change, offer.text.digest) for offer in taken if offer.text))
+                # An edit made meanwhile starts from a file, so not from a teammate's text that went with a verdict.
+                team_outbox.rebase(db, ((o.change, o.text.digest) for o in taken if o.text and o.branch))
                 self._note_refusals(sent)
                 apply(ctx, db, self._share, sent.rows)
                 if sent.written and sent.follows == self._share.cursor:

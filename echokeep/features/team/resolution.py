@@ -55,8 +55,9 @@ def _outcome(
         return _Outcome(wins=True)
     if mine.digest == head.digest:
         return None
-    # The sender's own write counts as seen even if the reply to it was lost.
-    follows = change.base == head.digest or (own and unseen and change.base is not None)
+    # The sender's own write counts as seen even if the reply to it was lost. One with no branch came from no file
+    # of the sender's: it is a teammate's text, which the sender's verdict made the winner.
+    follows = change.base == head.digest or (own and unseen and bool(record.branch) and change.base is not None)
     overtaken = ruling.unseen and mine.hash != head.hash
     if mine.digest in record.earlier:
         if follows and own and offer.branch == record.branch:
