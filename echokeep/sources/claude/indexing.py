@@ -109,7 +109,7 @@ def _is_stored_whole(ctx: Context, project_id: int, whole: Draft) -> bool:
     """An index that a store holds as one entry stays one, so that its id, verdict and counters last."""
     proposal = propose(whole, entry_bytes=ctx.settings.limits.entry_bytes)
     with ctx.store.read() as db:
-        return sql.has_source(db, project_id, KIND, whole.source) or proposal.hash in verdicts.forgotten_hashes(db)
+        return sql.has_source(db, project_id, KIND, whole.source) or verdicts.forgotten(db).covers(proposal)
 
 
 def _digest(text: str) -> str | None:
