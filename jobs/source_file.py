@@ -9,6 +9,7 @@ from echokeep.base.files import stamp
 from echokeep.base.findings import Finding
 from echokeep.memory.context import Context
 from echokeep.memory.ingest import Ingested, ingest
+from echokeep.memory.keeping import Keeper
 from echokeep.memory.source import Source
 from echokeep.model.entries import Place
 from echokeep.services.extensions import installed
@@ -21,6 +22,9 @@ from jobs.registry import Commit, Handler, Outcome
 def prepare(source: Source, ctx: Context, project: Project | None, observation: Observation) -> Commit:
     assert source.read is not None
     path, limit = Path(observation.path), ctx.settings.limits.file_bytes
+    keeper = Keeper(ctx, source, project, observation) if source.keeping else None
+    if keeper and keeper.must_wait:
+        return lambda db: Outcome(look_again=True)
     seen = stamp(path)
     conflict = conflict_line(path, limit=limit)
     reading = source.read(ctx, project, observation)
@@ -30,16 +34,22 @@ def prepare(source: Source, ctx: Context, project: Project | None, observation: 
         finding = replace(Finding.of(conflict_error(path, conflict), "warning"), line=conflict)
         return lambda db: Outcome([finding])
     place = Place(observation.project_id, observation.path, source.kind, reading.rank)
+    if keeper:
+        keeper.judge(place, reading)
 
     def commit(db: Db) -> Outcome:
         if not reading.before(ctx, db):
             return Outcome(look_again=True)
         done = Ingested(place)
         if reading.proposals is not None:
+            if keeper:
+                keeper.before_ingest(db, place, reading)
             settled = None if reading.final else observation.settled
             done = ingest(
                 ctx, db, place, reading.proposals, settled=settled, from_line=reading.from_line, private=reading.private
             )
+            if keeper:
+                keeper.after_ingest(db, done)
         reading.after(ctx, db, done)
         return Outcome(
             reading.findings,

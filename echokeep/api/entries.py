@@ -52,8 +52,10 @@ class Entry:
     line: int | None
     kind: str  # the reader that brought it in: echo, claude, beetl, levelset, code, team, ...
     stale: str | None
+    kept: bool = False  # it is in no file here, and `path` is where it was
+    branch: str | None = None  # that a kept entry came from
     contradicted_by: list[Rival] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)  # `stale` and `contradicted_by`, in words
+    warnings: list[str] = field(default_factory=list)  # `stale`, `kept` and `contradicted_by`, in words
 
 
 @dataclass

@@ -54,5 +54,9 @@ class Extension:
         return [source.kind for source in self.sources if source.shareable]
 
     @cached_property
+    def keeping_kinds(self) -> list[str]:
+        return [source.kind for source in self.sources if source.keeping]
+
+    @cached_property
     def injectable_kinds(self) -> list[str]:
         return [source.kind for source in self.sources if source.injectable]

@@ -78,4 +78,6 @@ class Source:
     read: Callable[[Context, Project | None, Observation], Reading] | None = None
     shareable: bool = False  # its entries may go to a team
     injectable: bool = False  # its entries may reach an agent that did not ask for them
+    # To keep the entries that git takes out of a checkout: gives those in a version of a file that git holds.
+    keeping: Callable[[Context, Path, bytes], list[Proposal]] | None = None
     observed_as: str = ""  # the kind of its observations, if that is not `kind`

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from echokeep.model.entries import Place, Rank
+from echokeep.model.kept import KeptFrom
 from echokeep.store import links, placements
 from echokeep.store.db import EACH, Db, each
 from echokeep.store.table_rules import Merge, Table
@@ -63,7 +64,7 @@ def carry_places(db: Db, source: int, target: int, twins: list[Twins]) -> None:
         rows = [
             (heir[pk].pk if pk in heir else pk, line, digest)
             for pk, line, digest in db.rows("SELECT entry, line, digest FROM placements WHERE place = ?", (place,))
-            if not (is_file and pk in heir and heir[pk].placed)
+            if not ((is_file or KeptFrom.of(path)) and pk in heir and heir[pk].placed)
         ]
         name, rank = (CARRIED + path, max(rank, Rank.REMOTE)) if is_file else (path, rank)
         new = placements.place_id(db, Place(target, name, kind, Rank(rank)))
@@ -77,9 +78,15 @@ def carry_places(db: Db, source: int, target: int, twins: list[Twins]) -> None:
 
 
 def release(db: Db, pks: list[int]) -> None:
-    """These entries have turned up in a place. Those that are now in a file follow it, and not a merge's copy."""
+    """These entries have turned up in a place. Those that are now in a file follow it, and not a copy."""
     if not pks:
         return
+    in_files = db.column(
+        f"SELECT p.entry FROM placements p CROSS JOIN places f ON f.id = p.place WHERE p.entry IN {EACH}"
+        " AND f.path LIKE '/%'",
+        (each(pks),),
+    )
+    placements.unkeep(db, in_files)
     emptied = db.column(
         f"DELETE FROM placements AS p WHERE entry IN {EACH}"
         f" AND (SELECT path FROM places WHERE id = p.place) LIKE '{CARRIED}%' AND EXISTS ("

@@ -2,12 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from pathlib import PurePath
 
 from echokeep.model.entries import Place, Proposal, Rank
 from echokeep.model.identity import Known
+from echokeep.model.kept import PREFIX, SAVED_SOURCES
 from echokeep.store.db import EACH, Db, each
 
 _KNOWN = "e.pk, e.id, e.hash, e.identity, e.digest, e.role"
+# A condition on `texts t`.
+SAVED = f"({' OR '.join(f't.source GLOB {pattern!r}' for pattern in SAVED_SOURCES)})"
 _BEST_OTHER_RANK = (
     "(SELECT min(f.rank) FROM placements o JOIN places f ON f.id = o.place"
     " WHERE o.entry = e.pk AND o.place != ?1 AND NOT o.absent)"
@@ -86,7 +90,37 @@ def others(db: Db, place: int, project_id: int, proposals: list[Proposal]) -> li
         " ORDER BY e.pk",
         (place, project_id, each(p.identity for p in proposals), each(p.hash for p in proposals)),
     )
-    return [Known(*row) for row in rows]
+    found, hashes = [Known(*row) for row in rows], {proposal.hash for proposal in proposals}
+    apart = _saved_apart(db, place, [known.pk for known in found if known.hash not in hashes])
+    return [known for known in found if known.pk not in apart]
+
+
+def _saved_apart(db: Db, place: int, pks: list[int]) -> set[int]:
+    """Those saved to files of another name. Two saves on one day may share a title, and neither is an edit."""
+    if not pks:
+        return set()
+    name = PurePath(db.value("SELECT path FROM places WHERE id = ?", (place,))).name
+    rows = db.rows(
+        "SELECT p.entry, f.path FROM placements p CROSS JOIN places f ON f.id = p.place CROSS JOIN texts t"
+        f" ON t.pk = p.entry WHERE p.entry IN {EACH} AND {SAVED} AND f.path LIKE '%/%.md'",
+        (each(pks),),
+    )
+    return {pk for pk, _ in rows} - {pk for pk, path in rows if PurePath(path).name == name}
+
+
+def placed(db: Db, pks: Iterable[int]) -> set[int]:
+    return set(db.column(f"SELECT entry FROM placements WHERE entry IN {EACH}", (each(pks),)))
+
+
+def unkeep(db: Db, pks: list[int]) -> None:
+    """Take these entries out of the places in which they are kept."""
+    emptied = db.column(
+        f"DELETE FROM placements AS p WHERE entry IN {EACH}"
+        f" AND (SELECT path FROM places WHERE id = p.place) GLOB '{PREFIX}*' RETURNING place",
+        (each(pks),),
+    )
+    for place in set(emptied):
+        drop_if_empty(db, place)
 
 
 def put(db: Db, place: int, placed: Iterable[tuple[int, Proposal]]) -> None:

@@ -72,6 +72,7 @@ CORE_TABLES = (
     Table("suggested_entries", Merge.MOVE, Rows(parent=("suggestion", "suggestions")), Erase.WITH_ENTRY),
     Table("vectors", Merge.MOVE, Export.NEVER, Erase.OWN),
     Table("session_items", Merge.OWN, Export.NEVER, Erase.KEEP),
+    Table("git_positions", Merge.DROP, Export.NEVER, Erase.KEEP),
     Table("projects", Merge.OWN, Export.OWN, Erase.KEEP),
     *(Table(name, Merge.DROP, Export.NEVER, Erase.KEEP) for name in ("worktrees", "observations", "files", "findings")),
     *(Table(name, Merge.OWN, Export.NEVER, Erase.KEEP) for name in ("jobs", "meta")),

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from echokeep.api.entries import Entry, Layer, Rival, Tier
 from echokeep.model.entries import IMPORTANCE
+from echokeep.model.kept import PREFIX, KeptFrom
 from echokeep.model.text_keys import BODY_PREFIX, TextKey
 from echokeep.store import links
 from echokeep.store.db import EACH, Db, each
@@ -132,7 +133,7 @@ _ENTRIES = f"""
     FROM entries e JOIN texts t ON t.pk = e.pk LEFT JOIN projects j ON j.id = e.project_id
     LEFT JOIN placements p ON p.entry = e.pk AND p.place = (
         SELECT o.place FROM placements o JOIN places g ON g.id = o.place
-        WHERE o.entry = e.pk ORDER BY o.absent, g.rank, g.path DESC LIMIT 1)
+        WHERE o.entry = e.pk ORDER BY o.absent, g.rank, g.path NOT GLOB '{PREFIX}*', g.path DESC LIMIT 1)
     LEFT JOIN places f ON f.id = p.place
     WHERE e.pk IN {EACH}"""
 
@@ -147,6 +148,10 @@ def load(db: Db, pks: Sequence[int]) -> dict[int, Entry]:
         }
         pk = values.pop("pk")
         found[pk] = entry = Entry(**values)
+        if origin := KeptFrom.of(entry.path):
+            entry.kept, entry.branch = True, origin.branch or None
+            entry.path, entry.line = str(origin.path(entry.project)), None
+            entry.warnings.append(f"Kept from {origin}; it is in no file here")
         if entry.stale:
             entry.warnings.append(f"May be stale: {entry.stale}")
     for pk, rival_id, title in links.rivals(db, pks):

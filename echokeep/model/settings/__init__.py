@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from echokeep.base.section import Section
 from echokeep.model.settings.daemon import Limits, Logs, Queue, Schedule, Watch
+from echokeep.model.settings.git import Git
 from echokeep.model.settings.memory import Ageing, Embeddings, Mcp, Recall, Search
 from echokeep.model.settings.upkeep import Upkeep
 
@@ -20,6 +21,7 @@ class Settings(Section):
     search: Search = Search()
     embeddings: Embeddings = Embeddings()
     recall: Recall = Recall()
+    git: Git = Git()
     mcp: Mcp = Mcp()
     upkeep: Upkeep = Upkeep()
 

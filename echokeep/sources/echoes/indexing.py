@@ -9,7 +9,7 @@ from echokeep.base.findings import Finding
 from echokeep.memory.context import Context
 from echokeep.memory.source import Reading, Target
 from echokeep.model import leaks
-from echokeep.model.entries import Rank
+from echokeep.model.entries import Proposal, Rank
 from echokeep.sources.echoes import layout
 from echokeep.sources.echoes.parsing import Bookmark, Parsed, Terms, parse
 from echokeep.sources.echoes.read_ahead import WORTHWHILE_ENTRIES, ReadAhead
@@ -18,6 +18,7 @@ from echokeep.store.projects import Project
 from echokeep.store.queue import Observation
 
 KIND = "echo"
+PERSONAL = "personal"
 _FIXES = {
     "SECRET_IN_FILE": leaks.FIX,
     "FILE_NOT_UTF8": "Correct that line, and save the file as UTF-8.",
@@ -35,9 +36,19 @@ def watch(ctx: Context, project: Project | None) -> Iterator[Target]:
         yield Target(KIND, checkout, layout.PROJECT_FILES, project.id)
 
 
-def is_watched(project: Project | None, path: Path) -> bool:
+def watch_personal(ctx: Context, project: Project | None) -> Iterator[Target]:
+    if project:
+        yield Target(PERSONAL, layout.personal_folder(ctx.home, project.path), layout.PERSONAL_FILES, project.id)
+
+
+def is_watched(ctx: Context, project: Project | None, path: Path) -> bool:
     """False in a folder that git no longer lists as a worktree."""
-    return not project or layout.role_folder(path).parents[2] in project.checkouts
+    echoes = layout.role_folder(path).parent
+    return (
+        not project
+        or echoes.parents[1] in project.checkouts
+        or echoes == layout.personal_folder(ctx.home, project.path)
+    )
 
 
 def read_file(ctx: Context, project: Project | None, path: Path) -> bytes:
@@ -56,7 +67,7 @@ def read_file(ctx: Context, project: Project | None, path: Path) -> bytes:
 
 
 def parse_file(ctx: Context, project: Project | None, path: Path, last: Bookmark | None) -> Parsed:
-    data = read_file(ctx, project, path) if is_watched(project, path) else b""
+    data = read_file(ctx, project, path) if is_watched(ctx, project, path) else b""
     terms = _terms(ctx, project, path)
     return ctx.shared(ReadAhead).take(data, terms) or parse(data, terms, last)
 
@@ -78,8 +89,15 @@ def read(ctx: Context, project: Project | None, observation: Observation) -> Rea
             for line, code, message in bookmark.problems
         ],
         memo=bookmark,
-        watched=is_watched(project, path),
+        watched=is_watched(ctx, project, path),
     )
+
+
+def parse_version(ctx: Context, path: Path, data: bytes) -> list[Proposal]:
+    """The entries in a version of a project's file that git holds."""
+    limits = ctx.settings.limits
+    terms = Terms(layout.role_folder(path).name, False, limits.entry_bytes)
+    return parse(data, terms, None).proposals if len(data) <= limits.file_bytes else []
 
 
 def _read_ahead(ctx: Context) -> None:

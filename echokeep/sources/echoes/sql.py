@@ -45,7 +45,7 @@ def others_write(db: Db, project_id: int, kind: str) -> bool:
     return bool(
         db.value(
             "SELECT 1 FROM entries e CROSS JOIN texts t ON t.pk = e.pk WHERE e.project_id = ? AND e.kind = ?"
-            " AND t.source NOT GLOB 'echokeep:*' AND t.source NOT GLOB 'session*' LIMIT 1",
+            f" AND NOT {placements.SAVED} LIMIT 1",
             (project_id, kind),
         )
     )
