@@ -10,7 +10,7 @@ from echokeep.services.capture import save_learnings, save_summary
 
 @operation(catch_up=False)
 def save(app: App, request: Save) -> Saved:
-    older = entry_key(app, request.project, request.supersedes, "project") if request.supersedes else None
+    older = entry_key(app, request.project, request.supersedes, request.scope) if request.supersedes else None
     return saving.save(app, request, supersedes=older)
 
 

@@ -8,6 +8,8 @@ from echokeep.api.fields import AnyCaseTier
 from echokeep.api.messages import Request
 from echokeep.api.search import Result
 
+SaveScope = Literal["project", "global"]
+
 
 @dataclass
 class Saved:
@@ -31,6 +33,8 @@ class Save(Request[Saved], operation="save"):
     topic_key: str | None = None
     supersedes: str | None = None
     origin: Origin = "agent"
+    scope: SaveScope = "project"
+    personal: bool = False
 
 
 @dataclass

@@ -13,11 +13,11 @@ from echokeep.memory.sweeps import record_access
 from echokeep.model.entries import TOPIC_TAG, Draft, Proposal
 from echokeep.model.propose import clean
 from echokeep.search.results import nearest_to
+from echokeep.services.destinations import Audience, Destination, destination
 from echokeep.sources.echoes import layout, writer
 from echokeep.sources.echoes.indexing import KIND
 from echokeep.sources.echoes.reader import parse_confidence
 from echokeep.store import entries, links, verdicts, views
-from echokeep.store.projects import Project
 from echokeep.store.views import Key
 
 _TITLE_CHARACTERS = 72
@@ -36,14 +36,14 @@ def _is_untitled(proposal: Proposal) -> bool:
     return proposal.draft.title.split() == title_from(proposal.draft.content).split()
 
 
-def _refusal(ctx: Context, project: Project, proposal: Proposal) -> Saved | None:
+def _refusal(ctx: Context, project_id: int, proposal: Proposal) -> Saved | None:
     with ctx.store.read() as db:
         forgotten = verdicts.forgotten(db)
         if forgotten.covers(proposal) or (_is_untitled(proposal) and forgotten.has_body(proposal.hash)):
             return Saved("forgotten", reason="a person had this text erased")
-        verdict = verdicts.on(db, project.id, proposal.text)
+        verdict = verdicts.on(db, project_id, proposal.text)
         if not verdict and _is_untitled(proposal):
-            verdict = next((v for v in verdicts.on_body(db, project.id, proposal.hash) if v.kind != "verified"), None)
+            verdict = next((v for v in verdicts.on_body(db, project_id, proposal.hash) if v.kind != "verified"), None)
         if not verdict or verdict.kind == "verified":
             return None
         judged = verdicts.entries_under(db, verdict)
@@ -52,37 +52,44 @@ def _refusal(ctx: Context, project: Project, proposal: Proposal) -> Saved | None
     )
 
 
-def _standing_copy(ctx: Context, project: Project, proposal: Proposal) -> Key | None:
-    """The entry that already says this. A superseded or shelved one does not: saying it again renews it."""
+def _standing_copy(ctx: Context, to: Destination, proposal: Proposal) -> Key | None:
+    """The entry that already says this. A superseded, shelved or kept one does not: saying it again renews it."""
     with ctx.store.read() as db:
-        keys = views.by_hash(db, proposal.hash, project.id)
+        keys = views.by_hash(db, proposal.hash, to.project_id)
         found = views.load(db, [key.pk for key in keys])
     for key in keys:
         entry = found[key.pk]
         if not (key.text == proposal.text or _is_untitled(proposal) or entry.title == title_from(entry.content)):
             continue
         shelved = entry.kind == KIND and layout.is_archive(Path(entry.path or ""))
-        if entry.state == "active" and entry.kind in ctx.extensions.shareable_kinds and not shelved:
+        if entry.state == "active" and to.accepts(ctx, entry.kind) and not (shelved or entry.kept):
             return key
     return None
 
 
-def save_draft(ctx: Context, folder: str, draft: Draft, *, topic: str | None = None, neighbours: bool = False) -> Saved:
-    """Append the draft to the checkout around `folder`, unless its text is there already or was ruled out."""
+def save_draft(
+    ctx: Context,
+    folder: str,
+    draft: Draft,
+    *,
+    topic: str | None = None,
+    neighbours: bool = False,
+    audience: Audience = "project",
+) -> Saved:
+    """Write the draft for the project around `folder` or for all, unless it is there already or was ruled out."""
     text, proposal = writer.prepare(ctx, draft)
-    project = projects.ensure(ctx, folder)
-    checkout = project.checkout_of(Path(folder).resolve())
-    path = layout.role_file(checkout, draft.role)
+    to = destination(ctx, folder, audience)
+    # What was ruled out here would come back by way of the global echoes.
+    here = to.project or projects.find(ctx, folder)
     with _saving:
-        ctx.catch_up([project.id])
-        if refusal := _refusal(ctx, project, proposal):
-            return refusal
-        key = duplicate = _standing_copy(ctx, project, proposal)
+        ctx.catch_up([to.project_id])
+        for project_id in {to.project_id, here.id if here else to.project_id}:
+            if refusal := _refusal(ctx, project_id, proposal):
+                return refusal
+        key = duplicate = _standing_copy(ctx, to, proposal)
         if not key:
-            with writer.role_lock(checkout, draft.role):
-                writer.append(ctx, project, path, [text])
-            ctx.index_now(KIND, path, project.id)
-            key = _standing_copy(ctx, project, proposal)
+            path = to.write(ctx, text, proposal)
+            key = _standing_copy(ctx, to, proposal)
     if not key:
         raise EchokeepError(
             "SAVE_NOT_INDEXED",
@@ -90,20 +97,22 @@ def save_draft(ctx: Context, folder: str, draft: Draft, *, topic: str | None = N
             fix="Run `echokeep doctor`.",
             path=path,
         )
-    author = user_name(checkout)
+    author = user_name(to.checkout)
     with ctx.store.write() as db:
         if duplicate:
             record_access(ctx, db, [key.pk])
             # Nothing was appended that could say what it replaces, so links say it.
-            older = views.by_topic(db, project.id, topic) if topic else []
-            older += views.by_id_prefix(db, draft.supersedes, [project.id]) if draft.supersedes else []
+            older = views.by_topic(db, to.project_id, topic) if topic else []
+            older += views.by_id_prefix(db, draft.supersedes, [to.project_id]) if draft.supersedes else []
             for other in older:
                 if other.pk != key.pk:
                     link(ctx, key, other, "supersedes", actor=draft.origin)
         else:
             entries.set_authorship(db, key.pk, author=author and clean(author), origin=draft.origin)
         entry = views.load(db, [key.pk])[key.pk]
-        replaced = [x.id for x in links.of(db, key.pk, [project.id]) if (x.kind, x.direction) == ("supersedes", "out")]
+        replaced = [
+            x.id for x in links.of(db, key.pk, [to.project_id]) if (x.kind, x.direction) == ("supersedes", "out")
+        ]
     nearest = nearest_to(ctx, key, entry, _NEAREST) if neighbours else []
     return Saved("duplicate" if duplicate else "saved", key.id, entry, superseded=replaced, nearest=nearest)
 
@@ -128,4 +137,5 @@ def save(ctx: Context, request: Save, *, supersedes: Key | None = None) -> Saved
         confidence=certainty,
         supersedes=supersedes.id if supersedes else None,
     )
-    return save_draft(ctx, request.project, draft, topic=topic, neighbours=True)
+    audience: Audience = "global" if request.scope == "global" else "personal" if request.personal else "project"
+    return save_draft(ctx, request.project, draft, topic=topic, neighbours=True, audience=audience)

@@ -16,7 +16,7 @@ from daemon.cli.frame import (
 )
 from daemon.cli.output import emit, say
 from echokeep.api.entries import Tier
-from echokeep.api.saving import Save, Saved
+from echokeep.api.saving import Save, Saved, SaveScope
 from echokeep.api.search import Recall
 
 app = typer.Typer()
@@ -46,6 +46,12 @@ def save(
     confidence: Annotated[str | None, typer.Option(help="HIGH, MEDIUM, LOW or a number up to 1.")] = None,
     topic_key: Annotated[str | None, typer.Option(help="Supersede the earlier entry with this key.")] = None,
     supersedes: Annotated[str | None, typer.Option(metavar="ID", help="Supersede this entry.")] = None,
+    personal: Annotated[
+        bool, typer.Option("--personal", help="Keep it outside the repository, for you alone.")
+    ] = False,
+    scope: Annotated[
+        SaveScope, typer.Option(case_sensitive=False, help="`global` saves for every project.")
+    ] = "project",
     project: ProjectOption = None,
 ) -> None:
     """Append an entry to the project's echoes. Exits 1 if a person has ruled the text out."""
@@ -60,6 +66,8 @@ def save(
         confidence=Save.confidence if confidence is None else confidence,
         topic_key=topic_key,
         supersedes=supersedes,
+        scope=scope,
+        personal=personal,
         origin="human" if is_interactive() else "agent",
     )
     reply = send(request)

@@ -9,7 +9,7 @@ from echokeep.api.activity import GetStats
 from echokeep.api.entries import Entry, LinkKind, Scope, Tier
 from echokeep.api.insight import Explain, FindRelated, ListByDate
 from echokeep.api.messages import as_json
-from echokeep.api.saving import Capture, Save, SaveSummary
+from echokeep.api.saving import Capture, Save, SaveScope, SaveSummary
 from echokeep.api.search import Recall, Search, Show
 from echokeep.api.verdicts import ChangeLink, RequestVerdict
 
@@ -44,6 +44,8 @@ def memory_save(
     confidence: float | str | None = None,
     topic_key: str | None = None,
     supersedes: str | None = None,
+    scope: SaveScope | None = None,
+    personal: bool | None = None,
 ) -> Reply:
     """Save something that a later session should know: a decision, a cause, a convention, a trap.
 
@@ -62,6 +64,8 @@ def memory_save(
         confidence=Save.confidence if confidence is None else confidence,
         topic_key=topic_key,
         supersedes=supersedes,
+        scope=scope or Save.scope,
+        personal=bool(personal),
     )
     reply = send(request)
     return {**as_json(reply), "nearest": _brief(reply.nearest)}
