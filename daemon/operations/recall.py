@@ -1,5 +1,8 @@
 """Memory that reaches an agent without a search: context, and the hooks' side in the daemon."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -8,33 +11,31 @@ import structlog
 from daemon.app import App
 from daemon.arguments import scope_ids
 from daemon.dispatch import operation
-from daemon.notices import Listener, NoticeSource, Occasion
+from daemon.notices import Listener, Notice, NoticeSource, Occasion
 from daemon.notices.session_trace import edited_today
-from echokeep.api.hooks import HookEvent, HookReply
+from echokeep.api.hooks import CheckGuards, HookEvent, HookReply
+from echokeep.api.messages import from_json
 from echokeep.api.search import Recall, Recalled
 from echokeep.base.discovery import collect
 from echokeep.base.errors import explain
 from echokeep.memory import projects
 from echokeep.search.query import Query
-from echokeep.search.recall import prompt_query, recall
-from echokeep.store import sessions
-from echokeep.store.projects import GLOBAL
+from echokeep.services.delivery.answering import denial, reminder
+from echokeep.services.delivery.recalling import TOKENS_PER_LESSON, recall
 from echokeep.store.views import Filter
 
 log = structlog.get_logger()
 
-# Claude Code takes under 10,000 characters from a hook, whatever the settings say.
-_HOOK_TOKENS = 1700
-_NOTICE_CHARACTERS = 3000
-# About what one line of a context takes.
-_TOKENS_PER_ENTRY = 15
+# A client sends these through the prompt's hook, though no person wrote them.
+_MACHINE_WRITTEN = re.compile(r"\s*<(?:task-notification|local-command-stdout|bash-stdout|subagent_notification)>")
+_LATEST_EDITS = 10
 
 
 @operation()
 def context(app: App, request: Recall) -> Recalled:
     tokens = request.max_tokens or app.settings.recall.session_tokens
     which = Filter(scope_ids(app, request.project, request.scope))
-    query = Query(request.query, which, limit=1 + tokens // _TOKENS_PER_ENTRY, context_files=request.context_files)
+    query = Query(request.query, which, limit=1 + tokens // TOKENS_PER_LESSON, context_files=request.context_files)
     return recall(app, query, tokens=tokens, session=request.session)
 
 
@@ -43,48 +44,43 @@ def _notice_sources() -> list[NoticeSource]:
     return collect("daemon.notices", "NOTICES")
 
 
-def _notices(app: App, occasion: Occasion, session: str) -> list[str]:
-    with app.store.read() as db:
-        told = set(sessions.items(db, session, "notice"))
-    fresh: dict[str, str] = {}
-    room = _NOTICE_CHARACTERS
-    for source in _notice_sources():
-        try:
-            for key, text in source(app, occasion):
-                # What does not fit is told at the next prompt.
-                if key not in told and len(text := text[: _NOTICE_CHARACTERS - 1]) < room:
-                    fresh[key] = text
-                    room -= len(text) + 1
-        except Exception as error:
-            log.exception("operation.failed", operation=occasion.hook.event, error=str(explain(error)))
-    if fresh and session:
-        app.store.write_soon(lambda db: sessions.add(db, session, "notice", fresh, at=app.timestamp()))
-    return list(fresh.values())
-
-
 @cache
 def _listeners() -> list[Listener]:
     return collect("daemon.notices", "LISTENERS")
 
 
+@contextmanager
+def _apart(event: HookEvent) -> Iterator[None]:
+    """A notice or a listener that fails costs the agent nothing else."""
+    try:
+        yield
+    except Exception as error:
+        log.exception("operation.failed", operation=event.event, error=str(explain(error)))
+
+
 @operation()
 def hook_event(app: App, request: HookEvent) -> HookReply:
+    if reason := denial(app, request):
+        return HookReply(context="", denial=reason)
     found = projects.find(app, request.project)
     if not (found and found.hooks):
-        return HookReply(context="")
-    occasion, session = Occasion(request, found, found.checkout_of(Path(request.project).resolve())), request.context_id
-    if request.afresh or request.event == "session-end":
-        app.store.write_soon(lambda db: sessions.clear(db, session, "entry", "notice"))
-    for listener in _listeners():
-        listener(app, occasion)
-    if request.event in ("session-start", "subagent-start"):
+        return HookReply(context="", denial="")
+    if _MACHINE_WRITTEN.match(request.prompt):
+        request.prompt = ""
+    if request.event == "session-start":
         app.embedder.warm_up()
-        tokens = min(app.settings.recall.session_tokens, _HOOK_TOKENS)
-        query = Query("", Filter([found.id, GLOBAL]), limit=1 + tokens // _TOKENS_PER_ENTRY)
-    elif request.prompt.strip():
-        tokens = min(app.settings.recall.prompt_tokens, _HOOK_TOKENS)
-        query = prompt_query(app, request.prompt, [found.id, GLOBAL], edited_today(app, occasion)[-10:])
-    else:
-        return HookReply(context="\n".join(_notices(app, occasion, session)))
-    notices = _notices(app, occasion, session)
-    return HookReply(context=recall(app, query, tokens=tokens, session=session, notices=notices).text)
+    occasion = Occasion(request, found, found.checkout_of(Path(request.project).resolve()))
+    for listener in _listeners():
+        with _apart(request):
+            listener(app, occasion)
+    notices: list[Notice] = []
+    for source in _notice_sources():
+        with _apart(request):
+            notices += source(app, occasion)
+    edited = edited_today(app, occasion)[-_LATEST_EDITS:] if request.prompt else []
+    return HookReply(context=reminder(app, request, found, notices=notices, edited=edited), denial="")
+
+
+@operation()
+def check_guards(app: App, request: CheckGuards) -> HookReply:
+    return HookReply(denial=denial(app, from_json(HookEvent, request.event)))

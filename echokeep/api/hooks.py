@@ -28,11 +28,19 @@ class HookEvent(Request[HookReply], operation="hook.event"):
     reads: tuple[str, ...] = ()  # absolute paths
     error: str = ""
     transcript: str = ""  # its path
+    attempt: str = ""  # names this one run of a hook, which may ask about a guard twice
 
     @property
     def context_id(self) -> str:
         """A subagent has a context of its own, and so is told things of its own."""
         return f"{self.session}/{self.subagent}" if self.subagent else self.session
+
+
+class CheckGuards(Request[HookReply], operation="hook.guards"):
+    """The guards alone, for a hook that found no daemon."""
+
+    project: str
+    event: dict[str, object]  # a `HookEvent`
 
 
 class Ruling(Message):

@@ -32,6 +32,7 @@ class Save(Request[Saved], operation="save"):
     confidence: float | str = "observed"
     topic_key: str | None = None
     supersedes: str | None = None
+    when: tuple[str, ...] = ()  # triggers
     origin: Origin = "agent"
     scope: SaveScope = "project"
     personal: bool = False

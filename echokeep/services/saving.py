@@ -12,7 +12,9 @@ from echokeep.memory.linking import link
 from echokeep.memory.sweeps import record_access
 from echokeep.model.entries import TOPIC_TAG, Draft, Proposal
 from echokeep.model.propose import clean
+from echokeep.model.triggers import parse_trigger, written_triggers
 from echokeep.search.results import nearest_to
+from echokeep.services import stating
 from echokeep.services.destinations import Audience, Destination, destination
 from echokeep.sources.echoes import layout, writer
 from echokeep.sources.echoes.indexing import KIND
@@ -101,6 +103,7 @@ def save_draft(
     with ctx.store.write() as db:
         if duplicate:
             record_access(ctx, db, [key.pk])
+            stating.add(ctx, db, key, written_triggers(proposal.draft.tags, ""), by=draft.origin)
             # Nothing was appended that could say what it replaces, so links say it.
             older = views.by_topic(db, to.project_id, topic) if topic else []
             older += views.by_id_prefix(db, draft.supersedes, [to.project_id]) if draft.supersedes else []
@@ -133,7 +136,11 @@ def save(ctx: Context, request: Save, *, supersedes: Key | None = None) -> Saved
         "echokeep:save",
         request.origin,
         request.category,
-        tags=(*request.tags, *([TOPIC_TAG + topic] if topic else [])),
+        tags=(
+            *request.tags,
+            *(parse_trigger(each).tag for each in request.when),
+            *([TOPIC_TAG + topic] if topic else []),
+        ),
         confidence=certainty,
         supersedes=supersedes.id if supersedes else None,
     )

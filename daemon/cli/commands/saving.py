@@ -45,6 +45,10 @@ def save(
     tag: Annotated[list[str] | None, typer.Option(help="May be given several times.")] = None,
     confidence: Annotated[str | None, typer.Option(help="HIGH, MEDIUM, LOW or a number up to 1.")] = None,
     topic_key: Annotated[str | None, typer.Option(help="Supersede the earlier entry with this key.")] = None,
+    when: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KIND:PATTERN", help="When it applies, as in 'command:pip install'. Can be repeated."),
+    ] = None,
     supersedes: Annotated[str | None, typer.Option(metavar="ID", help="Supersede this entry.")] = None,
     personal: Annotated[
         bool, typer.Option("--personal", help="Keep it outside the repository, for you alone.")
@@ -66,6 +70,7 @@ def save(
         confidence=Save.confidence if confidence is None else confidence,
         topic_key=topic_key,
         supersedes=supersedes,
+        when=tuple(when or ()),
         scope=scope,
         personal=personal,
         origin="human" if is_interactive() else "agent",

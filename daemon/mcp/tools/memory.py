@@ -44,11 +44,14 @@ def memory_save(
     confidence: float | str | None = None,
     topic_key: str | None = None,
     supersedes: str | None = None,
+    when: list[str] | None = None,
     scope: SaveScope | None = None,
     personal: bool | None = None,
 ) -> Reply:
     """Save something that a later session should know: a decision, a cause, a convention, a trap.
 
+    Give a rule its `when`, so that it reaches an agent just then: "command:pip install", "path:db/**", "text:…" (in
+    an edit), "error:…" or "prompt:…".
     Give a `topic_key` to a fact that will change; saving under it again replaces the earlier entry. The reply
     lists the `nearest` entries: if yours replaces or disputes one, say so with memory_link. A `status` of
     rejected means that a person ruled this text out, and `reason` says why.
@@ -64,6 +67,7 @@ def memory_save(
         confidence=Save.confidence if confidence is None else confidence,
         topic_key=topic_key,
         supersedes=supersedes,
+        when=tuple(when or ()),
         scope=scope or Save.scope,
         personal=bool(personal),
     )

@@ -1,0 +1,1 @@
+"""Guards: stated triggers at which a person has a tool call denied."""

@@ -1,0 +1,1 @@
+"""Bringing lessons to an agent: choose (`moments`, `opening`), vet, quote, and put on record."""
