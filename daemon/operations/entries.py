@@ -5,6 +5,7 @@ from daemon.arguments import entry_key, scope_ids
 from daemon.dispatch import operation
 from echokeep.api.entries import Entries
 from echokeep.api.search import ListEntries, Results, Search, Show, Shown
+from echokeep.memory.moves import moved_to
 from echokeep.memory.sweeps import record_access
 from echokeep.search import search as searching
 from echokeep.search.query import Query
@@ -39,8 +40,10 @@ def search(app: App, request: Search) -> Results:
         embeddings = vectors.backlog(db, project_ids) if embeddable and (app.running or not found.keywords_only) else 0
     left_out = found.archived_matches
     unregistered = request.scope == "all" and len(project_ids) == 1
+    moved = moved_to(app, request.project) if unregistered else None
     notices = {
         "This folder is in no registered project, so only the global echoes were searched.": unregistered,
+        moved.advice if moved else "": moved,
         f"Keywords only: {found.keywords_only}.": found.keywords_only,
         f"Indexing is behind by {changes} changed file(s).": changes,
         f"{embeddings} entries are not embedded yet, and are found by keywords only.": embeddings,

@@ -108,6 +108,9 @@ class Repository:
         """Whether a sparse checkout leaves this file out."""
         return (git(self.root, "--literal-pathspecs", "ls-files", "-t", "--", str(path)) or b"").startswith(b"S")
 
+    def has_commit(self, commit: str) -> bool:
+        return bool(commit) and git(self.root, "cat-file", "-e", "--end-of-options", commit) is not None
+
     def ignores(self, path: Path) -> bool:
         return git(self.root, "check-ignore", "-q", "--", str(path)) is not None
 

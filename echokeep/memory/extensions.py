@@ -41,6 +41,8 @@ class Extension:
     other_copies: Sequence[Callable[[list[str], Text], list[str]]] = ()
     # One project is about to be merged into another. Raising refuses the merge.
     before_merge: Sequence[Callable[["Context", Db, Merging], None]] = ()
+    # A project that has moved is being merged: the key of the target's entry for each of the source's with its text.
+    on_move: Sequence[Callable[[Db, Merging, dict[int, int]], None]] = ()
     # Those of these entries that are about one of these files, which a search then favours.
     about_files: Sequence[Callable[[Db, list[int], list[str]], set[int]]] = ()
 

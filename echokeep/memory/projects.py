@@ -8,6 +8,7 @@ import structlog
 from echokeep.base.checkouts import enclosing_root, linked_worktrees, main_checkout
 from echokeep.base.errors import EchokeepError
 from echokeep.memory.context import Context
+from echokeep.memory.moves import moved_to
 from echokeep.store import files, findings, meta, projects, queue
 from echokeep.store.projects import Project
 
@@ -24,10 +25,11 @@ def find(ctx: Context, start: Path | str) -> Project | None:
 def require(ctx: Context, start: Path | str) -> Project:
     if project := find(ctx, start):
         return project
+    moved = moved_to(ctx, start)
     raise EchokeepError(
         "PROJECT_UNKNOWN",
         "not in a registered project",
-        fix="Run `echokeep project add` at the top of the project, or pass --project PATH.",
+        fix=moved.advice if moved else "Run `echokeep project add` at the top of the project, or pass --project PATH.",
         path=start,
     )
 

@@ -92,6 +92,9 @@ def merge(ctx: Context, source: Source, target: Project, *, apply: bool) -> Tall
         tally = Tally(sum(member.placed for member in ours) - merged, merged)
         if not apply:
             return tally
+        same = {pair.source.pk: pair.target.pk for pair in twins if pair.source.hash == pair.target.hash}
+        for carry in ctx.extensions.on_move if was_moved else ():
+            carry(db, Merging(source.id, source.path, target, apply), same)
         merging.leave_behind(db, ctx.extensions.tables, source.id)
         merging.carry_places(db, source.id, target.id, twins)
         _fold(ctx, db, twins, target)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from echokeep.base.errors import EchokeepError
 from echokeep.base.findings import Finding
 from echokeep.memory.context import Context
+from echokeep.memory.moves import whereabouts
 from echokeep.memory.projects import is_available
 from echokeep.services.settings import load_settings
 from echokeep.store import jobs, projects, queue
@@ -39,12 +40,15 @@ def absent_projects(ctx: Context) -> Iterator[Finding]:
         registered = projects.registered(db)
     for project in registered:
         if not is_available(project):
+            moved = whereabouts(ctx, project)
             yield Finding(
                 "PROJECT_MISSING",
                 "warning",
                 str(project.path),
                 "the folder was moved, deleted or unmounted; its entries are kept",
-                "Bring it back, run `echokeep project merge OLD NEW`, or run `echokeep project remove`.",
+                moved.advice
+                if moved
+                else "Bring it back, run `echokeep project merge OLD NEW`, or run `echokeep project remove`.",
             )
 
 
