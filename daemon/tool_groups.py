@@ -6,6 +6,7 @@ from pathlib import Path
 from echokeep.api.clients import ToolGroup
 from echokeep.features.codegraph.sql import crawls
 from echokeep.features.flame import sql as flame
+from echokeep.features.history.sql import switches as history
 from echokeep.features.levelsets import sql as levelsets
 from echokeep.features.planning import sql as planning
 from echokeep.store.db import Db
@@ -27,4 +28,5 @@ IN_USE: dict[ToolGroup, Callable[[Db, Project], object]] = {
     "levelsets": lambda db, project: levelsets.in_use(db, project.id),
     "plans": lambda db, project: planning.ideas(db, project.id, None) or planning.plans(db, project.id, None),
     "code": lambda db, project: crawls.get(db, project.id).at,
+    "history": lambda db, project: project.id in history.enabled(db),
 }

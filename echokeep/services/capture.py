@@ -3,7 +3,11 @@
 Nobody chose these words for keeping, so they are observations, and age out unless they are used.
 """
 
+from pathlib import Path
+
 from echokeep.api.saving import Captured, Saved
+from echokeep.features.history.pick_up import note_summary
+from echokeep.memory import projects
 from echokeep.memory.context import Context
 from echokeep.model.entries import Draft
 from echokeep.model.learnings import learnings
@@ -23,4 +27,7 @@ def save_learnings(ctx: Context, folder: str, content: str) -> Captured:
 def save_summary(ctx: Context, folder: str, summary: str, *, session: str = "", title: str | None = None) -> Saved:
     day, source = ctx.today().isoformat(), f"session:{session}" if session else "session"
     draft = Draft(title or f"Session: {title_from(summary)}", summary, "sessions", "observations", day, source)
-    return save_draft(ctx, folder, draft)
+    saved = save_draft(ctx, folder, draft)
+    if saved.id and saved.status in ("saved", "duplicate"):
+        note_summary(ctx, projects.require(ctx, folder).checkout_of(Path(folder).resolve()), saved.id)
+    return saved

@@ -84,6 +84,12 @@ def withdraw(db: Db, pks: Iterable[int]) -> None:
     db.execute(f"DELETE FROM suggestions WHERE id IN {EACH}", (each(pks),))
 
 
+def blank(db: Db, pks: Sequence[int]) -> None:
+    """Erase their text. An open one goes; a decided one stays, so that it is not asked again."""
+    db.execute(f"DELETE FROM suggestions WHERE state = 'open' AND id IN {EACH}", (each(pks),))
+    db.execute(f"UPDATE suggestions SET reason = '', details = '{{}}', advice = NULL WHERE id IN {EACH}", (each(pks),))
+
+
 def of_kind(db: Db, kind: str) -> list[Stored]:
     """In every project and state."""
     return load(db, db.column("SELECT id FROM suggestions WHERE kind = ? ORDER BY id", (kind,)))
