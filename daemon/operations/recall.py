@@ -12,6 +12,7 @@ from daemon.app import App
 from daemon.arguments import scope_ids
 from daemon.dispatch import operation
 from daemon.notices import Listener, Notice, NoticeSource, Occasion
+from daemon.notices.moves import offer_merge
 from daemon.notices.session_trace import edited_today
 from echokeep.api.hooks import CheckGuards, HookEvent, HookReply
 from echokeep.api.messages import from_json
@@ -64,7 +65,7 @@ def hook_event(app: App, request: HookEvent) -> HookReply:
         return HookReply(context="", denial=reason)
     found = projects.find(app, request.project)
     if not (found and found.hooks):
-        return HookReply(context="", denial="")
+        return HookReply(context="" if found else offer_merge(app, request), denial="")
     if _MACHINE_WRITTEN.match(request.prompt):
         request.prompt = ""
     if request.event == "session-start":
