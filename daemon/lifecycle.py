@@ -28,6 +28,7 @@ from echokeep.base.home import Home
 from echokeep.base.locks import FileLock
 from echokeep.memory import projects
 from echokeep.model.settings.daemon import Logs
+from echokeep.search.triggers.library import Library
 from echokeep.services.settings import load_settings
 from echokeep.store import projects as project_store
 from echokeep.store import queue
@@ -134,6 +135,7 @@ class Daemon:
                 self._check_health()
                 if self._signals.wait(tick) == signal.SIGHUP:
                     self._reload()
+                Library.of(self._app).drop_if_idle()
                 trimmer.tick()
         finally:
             self._stop()

@@ -70,6 +70,7 @@ CORE_TABLES = (
     Table("entry_triggers", Merge.MOVE, Rows(), Erase.WITH_ENTRY),
     Table("suggestions", Merge.MOVE, Rows(("kind", "key")), Erase.OWN),
     Table("suggested_entries", Merge.MOVE, Rows(parent=("suggestion", "suggestions")), Erase.WITH_ENTRY),
+    Table("entry_changes", Merge.OWN, Export.NEVER, Erase.WITH_ENTRY),
     Table("vectors", Merge.MOVE, Export.NEVER, Erase.OWN),
     Table("session_items", Merge.OWN, Export.NEVER, Erase.KEEP),
     Table("git_positions", Merge.DROP, Export.NEVER, Erase.KEEP),

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from echokeep.search.triggers.words import stems
+
 SCOPE_TAG = "scope:"
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _MOST_ALTERNATIVES = 64
@@ -43,6 +45,27 @@ def _walks(glob: str, names: list[str]) -> bool:
         if not reached:
             return False
     return True
+
+
+def is_cited(glob: str, path: str) -> bool:
+    """A lesson's path may start in any folder."""
+    return max(glob.replace("{", "*{").split("*"), key=len).partition("{")[0] in path and matches(f"**/{glob}", path)
+
+
+def exactness(glob: str) -> float:
+    """1 for a file, and less the more files a glob is likely to take in."""
+    names = [name for name in glob.split("/") if name.strip("*")]
+    last = names[-1] if names else ""
+    if "*" not in last.rstrip("*") and ("." in last[1:] or last[:1].isupper()):
+        return 1
+    folders = sum("*" not in name for name in names)
+    return min(1, 0.1 + 0.35 * folders + 0.5 * (last.count(".") > 1) + 0.1 * last.startswith("*"))
+
+
+def last_words(glob: str) -> list[str]:
+    """The stems of the innermost folder or file that a glob names."""
+    named = [name for name in glob.split("/") if not name.startswith("*") or "_" in name or name.count(".") > 1]
+    return stems(named[-1]) if named else []
 
 
 class Scope(NamedTuple):

@@ -124,7 +124,7 @@ def _command(node: Node, redirects: list[Node], looped: bool, depth: int) -> Ite
             piped = [_text(child).lstrip("| ") for child in redirect.children if child.type == "pipeline"]
     if not words or not words[0]:
         return
-    forms = _unwrapped(words)
+    forms = unwrapped(words)
     assignments = [_word(child) for child in node.named_children if child.type == "variable_assignment"]
     assignments += [word for form in forms if form[0] == "env" for word in form if _ASSIGNMENT.match(word)]
     yield Command(forms, tuple(assignments), tuple(writes), looped)
@@ -133,7 +133,7 @@ def _command(node: Node, redirects: list[Node], looped: bool, depth: int) -> Ite
         yield from _script(script, depth + 1)
 
 
-def _unwrapped(words: list[str]) -> tuple[Words, ...]:
+def unwrapped(words: list[str]) -> tuple[Words, ...]:
     forms: list[Words] = []
     while words and len(forms) < _DEEPEST:
         forms.append((program(words[0]), *words[1:]))

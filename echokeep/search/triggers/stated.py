@@ -1,10 +1,11 @@
 """Whether a stated trigger fires. No pattern is a regular expression, so none can make this slow."""
 
+import re
 from functools import lru_cache
 
 from echokeep.model.triggers import Trigger
 from echokeep.search.triggers import paths
-from echokeep.search.triggers.command_patterns import command_patterns
+from echokeep.search.triggers.command_patterns import call_of, command_patterns
 from echokeep.search.triggers.moment import Moment
 
 _command_patterns = lru_cache(maxsize=1024)(command_patterns)
@@ -38,3 +39,34 @@ def has_phrase(folded: str, pattern: str) -> bool:
             return False
         at += len(piece)
     return True
+
+
+class StatedTriggers:
+    """Many triggers, of which a moment tries only those whose longest piece it holds."""
+
+    def __init__(self) -> None:
+        self._by_piece: dict[str, dict[Trigger, set[int]]] = {}
+
+    def add(self, pk: int, trigger: Trigger) -> None:
+        self._by_piece.setdefault(_longest_piece(trigger), {}).setdefault(trigger, set()).add(pk)
+
+    def firing(self, moment: Moment) -> list[tuple[int, Trigger]]:
+        if not self._by_piece:
+            return []
+        calls = [call_of(form) for command in moment.commands for form in command.forms]
+        words = [word for call in calls for word in (call.program, *call.operands, *call.options, *call.written)]
+        text = " ".join([moment.folded, *dict.fromkeys([*moment.files, *words])])
+        likely = (each for piece, triggers in self._by_piece.items() if piece in text for each in triggers.items())
+        return [(pk, trigger) for trigger, pks in likely if fires(trigger, moment) for pk in pks]
+
+
+def _longest_piece(trigger: Trigger) -> str:
+    """Something that every moment holds at which the trigger fires."""
+    if trigger.kind == "command":
+        calls = [pattern.call for pattern in command_patterns(trigger.pattern)]
+        text = " ".join(word for call in calls for word in (call.program, *call.operands, *call.options))
+    elif trigger.kind == "path":
+        text = re.split(r"[\[{]", trigger.pattern)[0].replace("?", "*")
+    else:
+        text = trigger.pattern.casefold()
+    return max(re.split(r"[*/\s]|(?<![^ /])\.", text), key=len)

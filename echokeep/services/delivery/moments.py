@@ -46,9 +46,7 @@ def lessons_at(
     """Best first. `seen` holds the hashes of what the context has had, and `edited` the files that it changed."""
     most = ctx.settings.recall.prompt_entries if moment.kind == "prompt" else MOST_LESSONS
     most = min(most, max(room_at(ctx, moment), 0) // _SHORTEST_LINE)
-    with ctx.store.read() as db:
-        quiet = [(row.entry, row.trigger) for row in triggers.stored_in(db, project_ids) if row.quiet]
-    lessons = list(map(lesson_of, lessons_for(ctx, project_ids, moment, limit=most + _SPARE, seen=seen, quiet=quiet)))
+    lessons = list(map(lesson_of, lessons_for(ctx, project_ids, moment, limit=most + _SPARE, seen=seen)))
     if moment.kind == "prompt" and len(lessons) < most:
         lessons += _by_wording(ctx, project_ids, moment.prompt, {*seen, *(each.hash for each in lessons)}, edited)
     with ctx.store.read() as db:

@@ -179,6 +179,16 @@ class VectorRow(SQLModel, table=True):
     vector: bytes
 
 
+class EntryChangeRow(SQLModel, table=True):
+    """An entry whose text or state changed, noted by a trigger. Ids only grow, so a reader can follow the table."""
+
+    __tablename__ = "entry_changes"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: int | None = Field(default=None, primary_key=True)
+    entry: int = Field(unique=True)
+
+
 class SessionRow(SQLModel, table=True):
     """What an agent's session has been shown (`entry`) and has edited (`file`)."""
 
