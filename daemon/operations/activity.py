@@ -6,9 +6,10 @@ from typing import get_args
 from daemon.app import App
 from daemon.arguments import entry_key, scope_ids
 from daemon.dispatch import operation
-from echokeep.api.activity import GetStats, GetTrail, Stats, Trail, Week
+from echokeep.api.activity import DeliveryWeek, GetStats, GetTrail, Stats, Trail, Week
 from echokeep.api.entries import Layer, Scope, State, Tier
 from echokeep.base.errors import EchokeepError
+from echokeep.features.deliveries import sql as deliveries
 from echokeep.store import activity, audit, views
 from echokeep.store.views import Filter
 
@@ -30,6 +31,8 @@ def stats(app: App, request: GetStats) -> Stats:
         states, use = activity.states(db, which.project_ids), activity.use(db, which)
         written = activity.entries_by_day(db, which, "date", since=mondays[0].isoformat())
         used = activity.entries_by_day(db, which, "last_access", since=mondays[0].isoformat())
+        told, stops = (deliveries.by_day(db, which.project_ids, stopped=stopped) for stopped in (False, True))
+        counts = deliveries.counts_in(db, which.project_ids)
     entries = sum(layers.values())
     return Stats(
         entries,
@@ -43,6 +46,8 @@ def stats(app: App, request: GetStats) -> Stats:
         use.injections,
         use.verified,
         [Week(monday.isoformat(), _in_week(written, monday), _in_week(used, monday)) for monday in mondays],
+        counts,
+        [DeliveryWeek(monday.isoformat(), _in_week(told, monday), _in_week(stops, monday)) for monday in mondays],
     )
 
 

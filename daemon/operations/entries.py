@@ -5,12 +5,14 @@ from daemon.arguments import entry_key, scope_ids
 from daemon.dispatch import operation
 from echokeep.api.entries import Entries
 from echokeep.api.search import ListEntries, Results, Search, Show, Shown
+from echokeep.features.deliveries import sql as deliveries
+from echokeep.features.guards.making import guard_of
 from echokeep.memory.moves import moved_to
 from echokeep.memory.sweeps import record_access
 from echokeep.search import search as searching
 from echokeep.search.query import Query
 from echokeep.search.results import results_of
-from echokeep.store import audit, links, queue, vectors, views
+from echokeep.store import audit, links, queue, triggers, vectors, views
 from echokeep.store.views import Filter
 from jobs.registry import background_kinds
 
@@ -77,4 +79,11 @@ def show(app: App, request: Show) -> Shown:
     project_ids = scope_ids(app, request.project, "all")
     with app.store.read() as db:
         entry = views.load(db, [key.pk])[key.pk]
-        return Shown(**vars(entry), links=links.of(db, key.pk, project_ids), history=audit.history(db, key.id))
+        return Shown(
+            **vars(entry),
+            links=links.of(db, key.pk, project_ids),
+            history=audit.history(db, key.id),
+            deliveries=deliveries.counts_of(db, key.pk),
+            triggers=list(map(str, triggers.stated(db, [key.pk])[key.pk])),
+            guard=guard_of(db, key),
+        )

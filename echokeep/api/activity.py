@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from echokeep.api.deliveries import DeliveryCounts
 from echokeep.api.entries import Event, Scope
 from echokeep.api.fields import Count, between
 from echokeep.api.messages import Request
@@ -13,6 +14,13 @@ class Week:
     week: str  # its Monday
     written: int  # entries dated in it
     last_used: int  # entries whose latest access fell in it
+
+
+@dataclass
+class DeliveryWeek:
+    week: str
+    delivered: int  # lessons that hooks brought to agents
+    stops: int  # denials by a guard
 
 
 @dataclass
@@ -30,6 +38,8 @@ class Stats:
     injections: int
     verified: int
     activity: list[Week]
+    deliveries: DeliveryCounts
+    delivery_weeks: list[DeliveryWeek]
 
 
 class GetStats(Request[Stats], operation="stats"):

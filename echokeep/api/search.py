@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
+from echokeep.api.deliveries import DeliveryCounts
 from echokeep.api.entries import Entries, Entry, Event, Link, Scope
 from echokeep.api.fields import AnyCaseLayer, AnyCaseTier, Count, Since, Until, between
 from echokeep.api.messages import Request
+from echokeep.api.triggers import Guard
 
 
 @dataclass(slots=True)
@@ -66,6 +68,9 @@ class ListEntries(Request[Entries], operation="list"):
 class Shown(Entry):
     links: list[Link]
     history: list[Event]
+    deliveries: DeliveryCounts
+    triggers: list[str]  # the stated ones
+    guard: Guard | None
 
 
 class Show(Request[Shown], operation="show"):

@@ -24,6 +24,8 @@ FIRST_LAYER: dict[Tier, Layer] = {
 DEFAULT_CONFIDENCE = 0.9
 # A tag `topic:KEY` makes an entry supersede the earlier ones that have it.
 TOPIC_TAG = "topic:"
+# Evidence that starts so says what cured the problem, and is quoted with the entry.
+FIX_LABEL = "Fix: "
 
 
 @dataclass(slots=True)

@@ -58,9 +58,19 @@ def parse_trigger(text: str) -> Trigger:
 
 def read_when(value: str) -> list[Trigger]:
     """The triggers after `**When**:`, or none unless that is all it holds: the same words also start prose."""
+    value = value.strip().rstrip(",;")
+    if len(value) > 4 and value.startswith("`` ") and value.endswith(" ``"):
+        return list(filter(None, [read_trigger(value[3:-3])]))
     whole = _unquoted(value) if value.count("`") == 2 else value
     found = [read_trigger(part) for part in _SEPARATOR.split(whole)]
     return list(filter(None, found)) if all(found) else []
+
+
+def as_written(trigger: Trigger) -> str:
+    """What follows `**When**:`. Double backticks hold one trigger, whatever is in its pattern."""
+    return (
+        f"`{trigger}`" if read_when(f"`{trigger}`") == [trigger] and "`" not in trigger.pattern else f"`` {trigger} ``"
+    )
 
 
 def is_misspelt(value: str) -> bool:

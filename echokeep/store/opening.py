@@ -40,12 +40,12 @@ class Candidate(NamedTuple):
 def candidates(
     db: Db,
     which: Filter,
+    limit: int,
     *,
     instructions: bool,
     endorsed: Collection[int],
     without: Collection[str],
     min_confidence: float,
-    limit: int,
 ) -> list[Candidate]:
     """The best of the instruction files' rules, or of all other entries. `without` holds hashes.
 

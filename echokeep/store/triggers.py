@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from echokeep.model.triggers import Trigger, parse_trigger, written_triggers
+from echokeep.model.triggers import Trigger, read_trigger, written_triggers
 from echokeep.store import texts
 from echokeep.store.db import EACH, Db, each
 
@@ -33,7 +33,7 @@ def stated(db: Db, pks: Sequence[int]) -> dict[int, list[Trigger]]:
     """Each entry's stated triggers: those in its text, then those that were added to it."""
     found = {text.pk: written_triggers(text.tags.splitlines(), text.content) for text in texts.load(db, pks)}
     for row in stored(db, found):
-        if not row.quiet and (trigger := parse_trigger(row.trigger)) not in found[row.entry]:
+        if not row.quiet and (trigger := read_trigger(row.trigger)) and trigger not in found[row.entry]:
             found[row.entry].append(trigger)
     return found
 

@@ -36,6 +36,9 @@ def _print_stats(reply: Stats) -> None:
     _chart("By tier", reply.by_tier)
     _chart("Written, in the week from", {week.week: week.written for week in weeks})
     _chart("Last used, in the week from", {week.week: week.last_used for week in weeks})
+    if reply.deliveries.delivered or reply.deliveries.stops:
+        _chart("Delivered to agents, in the week from", {week.week: week.delivered for week in reply.delivery_weeks})
+        _chart("Deliveries", vars(reply.deliveries))
     use = {"used": entries - reply.never_used, "never used": reply.never_used}
     _chart(f"Never used: {reply.never_used_share:.0%}", use, entries)
 

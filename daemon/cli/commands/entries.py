@@ -107,6 +107,7 @@ def list_entries(
 def _print_shown(entry: Shown) -> None:
     heading(entry)
     say(f"\n{entry.content}\n")
+    guard = entry.guard
     facts = {
         "source": entry.source,
         "evidence": entry.evidence,
@@ -116,6 +117,9 @@ def _print_shown(entry: Shown) -> None:
         "confidence": entry.confidence,
         "decay_score": entry.decay_score,
         "access_count": entry.access_count,
+        "when": ", ".join(entry.triggers),
+        "guard": guard and guard.mode + (f", suspended since {guard.suspended}" if guard.suspended else ""),
+        "deliveries": ", ".join(f"{count} {name}" for name, count in vars(entry.deliveries).items() if count),
     }
     for name, value in facts.items():
         if value not in (None, ""):

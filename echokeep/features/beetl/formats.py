@@ -101,6 +101,13 @@ class Summary:
         }
 
 
+def read_fix(document: object) -> str:
+    """What cured the bug: a text, or an object's `summary` or `description`. It is no part of a `Summary`."""
+    fix = _object(document, "a session").get("fix")
+    fix = fix.get("summary") or fix.get("description") if isinstance(fix, dict) else fix
+    return fix.strip() if isinstance(fix, str) else ""
+
+
 def read_summary(document: object, through: Callable[[str], str] = str) -> tuple[Summary, list[str]]:
     """The allowed fields, each passed `through`, and the names of those left out for their shape."""
     fields, ignored = _object(document, "a session"), []

@@ -19,9 +19,9 @@ from echokeep.features.beetl.sql import MAIN, Copy
 from echokeep.memory.context import Context
 from echokeep.memory.ingest import Ingested
 from echokeep.memory.source import Reading, Target
-from echokeep.model.entries import Draft, Proposal, Rank
+from echokeep.model.entries import FIX_LABEL, Draft, Proposal, Rank
 from echokeep.model.propose import clean, propose
-from echokeep.store import verdicts
+from echokeep.store import texts, verdicts, views
 from echokeep.store.db import Db
 from echokeep.store.projects import Project
 from echokeep.store.queue import Observation
@@ -72,7 +72,7 @@ def read_file(ctx: Context, project: Project, path: Path) -> SessionFile:
             found.sha256 = sha256(data).hexdigest()
             document = documents.parse(data, path)
             found.session = formats.read_session(document, clean)
-            found.cause = _cause(ctx, formats.read_summary(document)[0])
+            found.cause = _cause(ctx, formats.read_summary(document)[0], formats.read_fix(document))
             found.registry = layer.registry_if_readable(ctx)
     except (Malformed, Unfamiliar) as error:
         fix = "Correct the file; docs/beetl.md shows the shape of a session."
@@ -82,7 +82,7 @@ def read_file(ctx: Context, project: Project, path: Path) -> SessionFile:
     return found
 
 
-def _cause(ctx: Context, session: Summary) -> Proposal | None:
+def _cause(ctx: Context, session: Summary, fix: str) -> Proposal | None:
     """The entry for a finished session that says why the bug happened."""
     if not session.root_cause or not is_finished(session.status, ctx.settings.of(BeetlSettings)):
         return None
@@ -94,6 +94,8 @@ def _cause(ctx: Context, session: Summary) -> Proposal | None:
         source=integrity.subject(session.id),
         origin="system",
         category="debugging",
+        # Not in the body, which is what verdicts and `forget` know the entry by.
+        evidence=fix and FIX_LABEL + fix,
         tags=tuple(f"{label}:{value}" for label, value in labels.items() if value),
     )
     with suppress(ValueError):
@@ -140,6 +142,7 @@ class _SessionReading(Reading):
                 was = formats.read_summary(sql.summary_at(db, self.project.id, found.checkout, found.file))[0]
                 pairs = ((was.title, found.session.summary.title), (was.root_cause, found.session.summary.root_cause))
                 self.private = [earlier for earlier, now in pairs if earlier and earlier != now]
+                self.private += _earlier_fixes(db, self.project.id, found.cause) if found.cause else []
         return True
 
     def after(self, ctx: Context, db: Db, done: Ingested) -> None:
@@ -162,6 +165,12 @@ class _SessionReading(Reading):
             sql.mark_unreadable(db, *at, found.sha256)
         integrity.review(ctx, db, project, touched, provisional=bool(found.session) and not found.registry)
         hints.request_sync(ctx, project)
+
+
+def _earlier_fixes(db: Db, project_id: int, cause: Proposal) -> list[str]:
+    stored = texts.load(db, [key.pk for key in views.by_hash(db, cause.hash, project_id)])
+    own = (text.evidence for text in stored if text.source == cause.draft.source)
+    return [fix for fix in own if fix and fix != cause.draft.evidence]
 
 
 def _may_be_mid_write(found: SessionFile, old: Copy | None) -> bool:

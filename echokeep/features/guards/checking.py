@@ -15,7 +15,7 @@ from echokeep.api.triggers import Guard, GuardMode
 from echokeep.base.checkouts import main_checkout
 from echokeep.features.guards import attempts
 from echokeep.model.quoting import MOMENT_CHARACTERS, Quote, fitted
-from echokeep.model.triggers import Trigger, parse_trigger, written_triggers
+from echokeep.model.triggers import Trigger, parse_trigger, read_trigger, written_triggers
 from echokeep.search.triggers.events import moment_of
 from echokeep.search.triggers.stated import fires
 
@@ -57,7 +57,7 @@ def load(connection: sqlite3.Connection, project_ids: Sequence[int] | None = Non
     )
     found = []
     for pk, project_id, entry_id, state, title, content, tags, mode, lesson, confirmed, by, at, added in rows:
-        stated = [*written_triggers(tags.splitlines(), content), *map(parse_trigger, json.loads(added))]
+        stated = [*written_triggers(tags.splitlines(), content), *filter(None, map(read_trigger, json.loads(added)))]
         triggers = [str(each) for each in dict.fromkeys(stated) if digest(each) in confirmed]
         suspended = None
         if state != "active":

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from echokeep.api.entries import Entry
+from echokeep.model.entries import FIX_LABEL
 from echokeep.model.quoting import Quote, cut
 
 # Characters of an entry that are quoted when no part of it stands out.
 EXCERPT = 480
-# Evidence that starts so says what cured the problem which the entry describes.
-_FIX = "Fix: "
 _FIX_CHARACTERS = 240
 
 
@@ -28,7 +27,7 @@ class Lesson:
     def quote(self) -> Quote:
         entry = self.entry
         marks = ", ".join([source_of(entry), *["verified"] * entry.verified])
-        cure = f" {cut(entry.evidence, _FIX_CHARACTERS)}" if entry.evidence.startswith(_FIX) else ""
+        cure = f" {cut(entry.evidence, _FIX_CHARACTERS)}" if entry.evidence.startswith(FIX_LABEL) else ""
         return Quote(entry.id, marks, entry.title, self.text + cure, entry.warnings)
 
 

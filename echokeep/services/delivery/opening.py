@@ -1,17 +1,20 @@
 """What an agent should know before it has asked anything."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from itertools import chain, zip_longest
 
 from echokeep.api.entries import Entry
 from echokeep.features.guards import checking
 from echokeep.memory.context import Context
+from echokeep.model.triggers import WHEN_TAG
 from echokeep.search.snippets import Snippets
 from echokeep.services.delivery.lesson import EXCERPT, Lesson
 from echokeep.services.delivery.vetting import vet
 from echokeep.store import opening, views
-from echokeep.store.opening import ADVISING, BINDING, ENDORSED, ROUTINE
+from echokeep.store.db import Db
+from echokeep.store.opening import ADVISING, BINDING, ENDORSED, ROUTINE, Candidate
 from echokeep.store.views import Filter
 
 _WHY = {
@@ -26,13 +29,27 @@ _REPORT = re.compile(
 )
 _DEMAND = re.compile(r"\b(?:must|should)\b|(?:^|[.;:!\n])\W*(?:never|always|do not|don['’]t|avoid)\b", re.IGNORECASE)
 # Vetting drops some, and reports make way.
-_SPARE = 60
+_SPARE = 30
 
 
-def _standing(standing: int, lesson: Entry) -> int:
-    is_routine = lesson.tier not in ("etched", "notes") and lesson.category == "general"
-    reports = is_routine and _REPORT.match(lesson.content) and not _DEMAND.search(lesson.content)
-    return ROUTINE if reports and standing != ENDORSED else standing
+def _only_reports(entry: Entry) -> bool:
+    is_plain = entry.tier not in ("etched", "notes") and entry.category == "general"
+    is_plain = is_plain and not any(tag.startswith(WHEN_TAG) for tag in entry.tags)
+    return bool(is_plain and _REPORT.match(entry.content) and not _DEMAND.search(entry.content))
+
+
+def _pool(db: Db, best: Callable[[int], list[Candidate]], wanted: int) -> list[tuple[Candidate, Entry]]:
+    """Reports go behind the rest, so it looks further down for as long as they take up the places."""
+    size = wanted + _SPARE
+    while True:
+        found = best(size)
+        entries = views.load(db, [each.pk for each in found])
+        reports = {pk for pk, _, standing in found if ENDORSED < standing < ROUTINE and _only_reports(entries[pk])}
+        if len(found) < size or len(found) - len(reports) >= wanted:
+            return [
+                (each._replace(standing=ROUTINE) if each.pk in reports else each, entries[each.pk]) for each in found
+            ]
+        size *= 4
 
 
 def most_important(
@@ -42,24 +59,11 @@ def most_important(
     which, floor, snippets = Filter(project_ids, injectable=True), ctx.settings.ageing.low_confidence, Snippets([])
     with ctx.store.read() as db:
         guarded = [each.pk for each in checking.load(db.raw, project_ids) if not each.guard.suspended]
-        pools = [
-            opening.candidates(
-                db,
-                which,
-                instructions=kind,
-                endorsed=guarded,
-                without=without,
-                min_confidence=floor,
-                limit=limit + _SPARE,
-            )
-            for kind in (False, True)
-        ]
-        entries = views.load(db, [each.pk for each in chain(*pools)])
-        standings = {each.pk: _standing(each.standing, entries[each.pk]) for each in chain(*pools)}
+        best = partial(opening.candidates, db, which, endorsed=guarded, without=without, min_confidence=floor)
+        pools = [_pool(db, partial(best, instructions=kind), limit) for kind in (False, True)]
         lessons: dict[str, Lesson] = {}
         for standing, why in _WHY.items():
-            turns = zip_longest(*([each for each in pool if standings[each.pk] == standing] for pool in pools))
-            for pk, text_hash, _ in filter(None, chain(*turns)):
-                excerpt = snippets.of(entries[pk].content, EXCERPT)
-                lessons.setdefault(text_hash, Lesson(pk, text_hash, entries[pk], excerpt, why))
-        return vet(ctx, db, list(lessons.values()))[:limit]
+            turns = zip_longest(*([each for each in pool if each[0].standing == standing] for pool in pools))
+            for (pk, text_hash, _), entry in filter(None, chain(*turns)):
+                lessons.setdefault(text_hash, Lesson(pk, text_hash, entry, snippets.of(entry.content, EXCERPT), why))
+        return vet(ctx, db, list(lessons.values())[: limit + _SPARE])[:limit]

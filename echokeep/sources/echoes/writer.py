@@ -13,7 +13,7 @@ from echokeep.memory.context import Context
 from echokeep.model.entries import DEFAULT_CONFIDENCE, Draft, Proposal
 from echokeep.model.private import disarm
 from echokeep.model.propose import propose
-from echokeep.model.triggers import WHEN_TAG, written_triggers
+from echokeep.model.triggers import as_written, written_triggers
 from echokeep.sources.echoes import layout, sql, syntax
 from echokeep.sources.echoes.indexing import KIND, read_file
 from echokeep.sources.echoes.outline import outline
@@ -29,7 +29,7 @@ def _one_line(text: str) -> str:
 
 def render(draft: Draft) -> str:
     """An entry in the shape that Rune's indexer reads. Whatever the body holds, it stays one entry."""
-    triggers = [trigger.tag for trigger in written_triggers(draft.tags, "")]
+    triggers = {trigger.tag: trigger for trigger in written_triggers(draft.tags, "")}
     metadata = {
         "Source": f"`{draft.source.replace('`', '')}`",
         "Category": draft.category,
@@ -47,7 +47,7 @@ def render(draft: Draft) -> str:
         assert fence is not None
         body += "\n" + fence["fence"]
     lines = "".join(f"**{key}**: {_one_line(value)}\n" for key, value in metadata.items() if value)
-    lines += "".join(f"**When**: `{tag.removeprefix(WHEN_TAG)}`\n" for tag in triggers)
+    lines += "".join(f"**When**: {as_written(trigger)}\n" for trigger in triggers.values())
     return f"## {draft.tier.capitalize()} — {_one_line(draft.title)} ({draft.date})\n\n{lines}\n{body}\n"
 
 

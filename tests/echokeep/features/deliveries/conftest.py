@@ -1,0 +1,1 @@
+from tests.support.delivery import before, lesson  # noqa: F401
