@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
+from echokeep.base.errors import misnamed
 from echokeep.base.files import stamp
 from echokeep.base.findings import Finding
 from echokeep.memory.context import Context
@@ -45,6 +46,7 @@ def enqueue_changes(ctx: Context, project: Project | None, found: Walk, without:
         Finding("FILE_UNREADABLE", "error", folder, f"cannot be listed: {error.strerror}", "Make it readable.")
         for folder, error in found.unreadable.items()
     ]
+    unreadable += [Finding.of(misnamed(path), "warning") for path in found.misnamed]
     owner = f"folders:{project_id}"
     with ctx.store.read() as db:
         if not hints and findings.of(db, owner) == set(unreadable):

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from echokeep.memory.source import Target
+from echokeep.base.errors import is_utf8
+from echokeep.memory.source import NEW_FOLDER, Target
 from echokeep.store.queue import Hint
 
 
@@ -52,6 +53,10 @@ def steps_into(steps: Iterable[Step], name: str) -> set[Step]:
     }
 
 
+def awaits_folders(steps: Iterable[Step]) -> bool:
+    return any(step.parts == (NEW_FOLDER,) for step in steps)
+
+
 def _candidates(folder: str, steps: set[Step]) -> list[os.DirEntry[str]]:
     """The children that some step matches. Most match none, which one pattern shows for all steps at once."""
     parts = {step.parts[0] for step in steps}
@@ -81,6 +86,7 @@ def _starts(targets: list[Target]) -> dict[str, set[Step]]:
 class Walk:
     files: set[Hint] = field(default_factory=set)
     unreadable: dict[str, OSError] = field(default_factory=dict)
+    misnamed: set[str] = field(default_factory=set)  # files whose path is not UTF-8
 
 
 def walk(targets: list[Target], project_id: int, enter: Callable[[str, set[Step]], object] = lambda *_: None) -> Walk:
@@ -95,20 +101,17 @@ def walk(targets: list[Target], project_id: int, enter: Callable[[str, set[Step]
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
-            found.unreadable[folder] = error
+            if is_utf8(folder):
+                found.unreadable[folder] = error
             continue
         for child in children:
-            if not is_storable(child.name):
-                continue
-            found.files.update(Hint(kind, child.path, project_id) for kind in kinds_of(steps, child.name))
+            if (kinds := kinds_of(steps, child.name)) and not is_utf8(child.path):
+                found.misnamed.add(child.path)
+            else:
+                found.files.update(Hint(kind, child.path, project_id) for kind in kinds)
             onward = steps_into(steps, child.name)
             if onward and child.is_symlink():
                 onward = steps_into((step for step in steps if step.parts[0] != "**"), child.name)
             if onward and os.path.isdir(child.path):
                 waiting.append((child.path, onward))
     return found
-
-
-def is_storable(name: str) -> bool:
-    """False for a file name that is not valid UTF-8, which no pattern is meant to match."""
-    return name.isascii() or not any("\udc80" <= letter <= "\udcff" for letter in name)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 import structlog
 
+from echokeep.base.errors import is_utf8
 from echokeep.base.findings import Finding
 from echokeep.memory.context import Context
 from echokeep.memory.source import NO_FILE, Target
@@ -17,7 +18,7 @@ from echokeep.store.queue import Hint
 from watchers.backend import Backend, Listener, open_backend
 from watchers.plan import targets
 from watchers.rescan import enqueue_changes, scopes
-from watchers.walk import Step, is_storable, kinds_of, steps_into, walk
+from watchers.walk import Step, awaits_folders, kinds_of, steps_into, walk
 
 log = structlog.get_logger()
 
@@ -44,9 +45,13 @@ class Watcher:
     def changed(self, folder: str, name: str, *, structural: bool) -> None:
         with self._changed:
             for project_id, steps in self._steps.get(folder, {}).items():
-                for kind in kinds_of(steps, name) if name and is_storable(name) else ():
-                    self._note(Hint(kind, os.path.join(folder, name), project_id))
-                if structural and (not name or steps_into(steps, name)):
+                path = os.path.join(folder, name)
+                for kind in kinds_of(steps, name) if name else ():
+                    # The queue cannot hold a name that is not UTF-8; planning again reports it.
+                    self._note(Hint(kind, path, project_id) if is_utf8(path) else project_id)
+                if structural and (
+                    not name or steps_into(steps, name) or (awaits_folders(steps) and os.path.isdir(path))
+                ):
                     self._note(project_id)
 
     def events_lost(self) -> None:

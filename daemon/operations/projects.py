@@ -28,7 +28,11 @@ def add(app: App, request: AddProjects) -> Projects:
     with app.store.write():
         added = [projects.add(app, path) for path in request.paths]
     app.catch_up(project.id for project in added)
-    return _only(app, {project.path for project in added})
+    reply, ids = _only(app, {project.path for project in added}), {project.path: project.id for project in added}
+    with app.store.read() as db:
+        for info in reply.projects:
+            info.sources = views.count_by(db, views.Filter([ids[info.path]]), "kind")
+    return reply
 
 
 @operation(catch_up=False)

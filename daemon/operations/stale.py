@@ -17,6 +17,7 @@ def list_stale(app: App, request: ListStale) -> Stale:
     found = projects.require(app, request.project)
     if projects.is_available(found):
         staleness.check(app, found)
+        staleness.recheck_rules(app, found)
     with app.store.read() as db:
         entries = list(views.load(db, cited.stale(db, found.id)).values())
     in_git = repository.head_stamp(found.path)

@@ -14,6 +14,7 @@ from echokeep.api.projects import ListProjects
 from echokeep.api.status import DaemonInfo, Examine, Findings, GetStatus, ModelInfo, RunOnce, Status
 from echokeep.base.errors import EchokeepError
 from echokeep.base.findings import Finding
+from echokeep.features.codegraph import staleness
 from echokeep.memory import projects
 from echokeep.store import findings, queue, vectors
 from jobs.registry import jobs
@@ -68,6 +69,7 @@ def doctor(app: App, request: Examine) -> Findings:
     problems = app.problems()
     if not problems:
         app.catch_up()
+        staleness.check_all(app)
         app.runner.run(jobs()["doctor"], routine=True)
     unwell = [Finding("DAEMON_UNHEALTHY", "error", None, problem, "See `echokeep logs`.") for problem in problems]
     with app.store.read() as db:

@@ -33,9 +33,11 @@ class Passage:
     title: str
     text: str
     warnings: list[str]
+    place: str | None = None  # file:line of a rule or a decision record
 
     def __str__(self) -> str:
-        return "\n".join([f"[{self.ref}] {self.title}", *(f"! {warning}" for warning in self.warnings), self.text])
+        head = f"[{self.ref}] {self.title}" + (f" ({self.place})" if self.place else "")
+        return "\n".join([head, *(f"! {warning}" for warning in self.warnings), self.text])
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """Registering, finding and merging projects."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from echokeep.api.messages import Request
@@ -13,6 +13,7 @@ class ProjectInfo:
     worktrees: tuple[Path, ...]
     available: bool
     hooks: bool
+    sources: dict[str, int] = field(default_factory=dict)  # its entries by kind; only where it was just added
 
 
 @dataclass

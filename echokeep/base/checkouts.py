@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from echokeep.base.errors import is_utf8
+
 _MARKERS = (".git", ".rune", ".beetl", ".claude/echoes")
 
 
@@ -79,4 +81,4 @@ def main_checkout(root: Path) -> Path:
 
 def linked_worktrees(root: Path) -> set[Path]:
     pointers = (_pointer(file) for file in (root / ".git" / "worktrees").glob("*/gitdir"))
-    return {pointer.parent for pointer in pointers if pointer and os.path.isfile(pointer)}
+    return {pointer.parent for pointer in pointers if pointer and os.path.isfile(pointer) and is_utf8(str(pointer))}

@@ -30,10 +30,24 @@ def usage_error(message: str, *, fix: str) -> EchokeepError:
     return EchokeepError("BAD_USAGE", message, fix=fix)
 
 
+def is_utf8(name: str) -> bool:
+    """False for a file's name that is not valid UTF-8, which neither the store nor JSON can hold."""
+    return name.isascii() or not any("\udc80" <= letter <= "\udcff" for letter in name)
+
+
+def misnamed(path: os.PathLike[str] | str) -> EchokeepError:
+    readable = os.fsencode(path).decode(errors="backslashreplace")
+    return EchokeepError(
+        "NAME_NOT_UTF8", "the name is not UTF-8, so it cannot be indexed", fix="Rename it.", path=readable
+    )
+
+
 def explain(error: BaseException) -> EchokeepError:
     """Give any exception a code and a fix."""
     if isinstance(error, EchokeepError):
         return error
+    if isinstance(error, UnicodeEncodeError) and error.object.startswith("/") and not is_utf8(error.object):
+        return misnamed(error.object)
     # SQLAlchemy wraps the driver's error, and adds the statement's values to the message.
     cause = getattr(error, "orig", None) or error
     name = getattr(cause, "sqlite_errorname", None) or ""

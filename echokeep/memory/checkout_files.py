@@ -62,7 +62,7 @@ def listing(ctx: Context, project: Project, *, holding: str = "") -> Listing:
     known = ctx.shared(_Listings)
     found = known.get(project.path)
     if not found or not ((holding and found.has(holding)) or found.is_current(project.path)):
-        found = known[project.path] = _list(project.path)
+        found = known[project.path] = list_checkout(project.path)
     return found
 
 
@@ -104,7 +104,8 @@ def _children(folder: str) -> list[os.DirEntry[str]]:
         return []
 
 
-def _list(root: Path) -> Listing:
+def list_checkout(root: Path) -> Listing:
+    """Other checkouts inside it are left out."""
     folders: dict[str, int] = {}
     ignore_files = {".git/info/exclude": _changed_at(f"{root}/.git/info/exclude")}
     files: list[str] = []

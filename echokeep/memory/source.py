@@ -16,6 +16,8 @@ from echokeep.store.queue import Observation
 
 # No file is called this. A pattern that ends in it only has the watches planned again when its folders come or go.
 NO_FILE = "\0"
+# This pattern has them planned again when any folder appears in the root, and watches none of those.
+NEW_FOLDER = "\0\0"
 
 
 class Target(NamedTuple):

@@ -99,7 +99,7 @@ class _Span(NamedTuple):
 
 def _spans(blocks: list[Block]) -> list[_Span]:
     spans: list[_Span] = []
-    lead_in = ""
+    lead_in = label = ""  # of a list or table, and of a paragraph
     is_open = False  # whether the last span may take in the next block
     for block, following in zip(blocks, [*blocks[1:], None], strict=True):
         if block.kind == "rule":
@@ -109,16 +109,23 @@ def _spans(blocks: list[Block]) -> list[_Span]:
         elif block.kind in ("item", "row"):
             spans.append(_Span(block.start, block.end, lead_in))
             is_open = block.kind == "item"
+        elif is_open and (block.kind == "code" or (_GOES_ON.match(block.text) and not _leads_into(block, following))):
+            spans[-1] = spans[-1]._replace(end=block.end)
         elif block.kind == "paragraph" and following and following.kind in ("item", "header-row", "row"):
             lead_in, is_open = _lead_in(block), False
             if lead_in != _plain(block.text) or "`" in lead_in or len(lead_in.split()) >= _WORDS_OF_A_RULE:
-                spans += _statements(block)
-        elif is_open and (block.kind == "code" or _GOES_ON.match(block.text)):
-            spans[-1] = spans[-1]._replace(end=block.end)
+                spans += [span._replace(lead_in=label) for span in _statements(block)]
+            lead_in, label = STEP.join(filter(None, (label, lead_in))), ""
+        elif following and following.kind == "paragraph" and _BOLD_LINE.fullmatch(block.text) and len(block.text) < 40:
+            label, is_open = _plain(block.text), False
         else:
-            spans += _statements(block)
-            lead_in, is_open = "", True
+            spans += [span._replace(lead_in=label) for span in _statements(block)]
+            lead_in, label, is_open = "", "", True
     return spans
+
+
+def _leads_into(paragraph: Block, following: Block | None) -> bool:
+    return bool(following and following.kind == "item" and _lead_in(paragraph))
 
 
 def _plain(text: str) -> str:

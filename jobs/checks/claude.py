@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from echokeep.base.findings import Finding
 from echokeep.memory.context import Context
 from echokeep.memory.projects import is_available
-from echokeep.sources.claude import layout
+from echokeep.sources.claude import configured, layout
 from echokeep.store import projects
 
 
@@ -25,4 +25,18 @@ def shared_claude_memory(ctx: Context) -> Iterator[Finding]:
                 )
 
 
-CHECKS = (shared_claude_memory,)
+def unread_claude_memory(ctx: Context) -> Iterator[Finding]:
+    with ctx.store.read() as db:
+        registered = projects.registered(db)
+    for project in registered:
+        if file := configured.refused(ctx.home, project.path):
+            yield Finding(
+                "CLAUDE_MEMORY_UNREAD",
+                "info",
+                file,
+                "`autoMemoryDirectory` is not followed: it holds the project, or a committed file leads out of it",
+                "Name a folder that holds only memory, and trust the project in Claude Code.",
+            )
+
+
+CHECKS = (shared_claude_memory, unread_claude_memory)

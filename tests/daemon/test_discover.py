@@ -59,3 +59,20 @@ def test_folder_whose_name_is_not_utf8_is_reported_and_stops_no_other(call, sand
 def test_missing_folder_is_named(call, sandbox):
     with pytest.raises(EchokeepError, match="nowhere: no such folder"):
         call("project.discover", folders=[sandbox.root / "nowhere"])
+
+
+def test_instruction_files_find_the_project_that_they_lie_in(call, sandbox):
+    work = sandbox.root / "work"
+    for name in ("repo/api/AGENTS.md", "repo/docs/adr/1-a.md", "plain/CLAUDE.md", "plain/sub/CLAUDE.md"):
+        write(work / name, "- A rule.\n")
+    for name in ("cursor/.cursor/rules/a.mdc", "none/build/AGENTS.md", ".cargo/crate/AGENTS.md"):
+        write(work / name, "- A rule.\n")
+    write(work / "none/.gitignore", "build/\n")
+    commit_all(work / "repo")
+    commit_all(work / "none")
+    assert found(call("project.discover", folders=[work], add=True), work) == {
+        "cursor": ["instructions"],
+        "plain": ["instructions"],
+        "repo": ["decisions", "instructions"],
+    }
+    assert call("project.add", paths=[work / "repo"])["projects"][0]["sources"] == {"decision": 1, "instructions": 1}

@@ -88,7 +88,7 @@ def hooks(
 def _print_discovered(reply: Discovered) -> None:
     found = reply.projects
     rows = ((p.path, ", ".join(p.holds), "yes" if p.registered else "no") for p in found)
-    table(("Project", "Holds", "Registered"), rows, empty="No projects with echoes or beetl sessions there.")
+    table(("Project", "Holds", "Registered"), rows, empty="No projects with instructions or memory there.")
     if not all(p.registered for p in found):
         say("Run this again with --add to register them.")
     for skipped in reply.skipped:
@@ -100,7 +100,7 @@ def discover(
     folders: Annotated[list[str] | None, typer.Argument(help="Where to look; by default this folder.")] = None,
     register: Annotated[bool, typer.Option("--add", help="Register and index what is found.")] = False,
 ) -> None:
-    """Find the projects that have echoes or beetl sessions, at any depth."""
+    """Find the projects that have instruction files, decision records, echoes or other memory, at any depth."""
     reply = send(Discover(folders=[where(folder) for folder in folders or ["."]], add=register))
     emit(reply, _print_discovered)
 

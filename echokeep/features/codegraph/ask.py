@@ -10,12 +10,14 @@ from itertools import zip_longest
 from pathlib import Path
 
 from echokeep.api.code import Answer, Definition, Passage
+from echokeep.api.entries import Entry
 from echokeep.base.errors import BadFile
 from echokeep.base.files import stamp
 from echokeep.features.codegraph import queries
 from echokeep.features.codegraph.facts import words_of
 from echokeep.features.codegraph.mentions import mentions
 from echokeep.features.codegraph.resolve import Resolver
+from echokeep.features.codegraph.rule_ties import RULE_KINDS
 from echokeep.features.codegraph.selection import is_test
 from echokeep.features.codegraph.settings import CodeSettings
 from echokeep.features.codegraph.sources import as_text, read_source
@@ -110,6 +112,10 @@ def _code(ctx: Context, root: Path, graph: Graph, question: str) -> Iterator[Pas
         yield Passage("code", f"{one.path}:{one.line}", f"{one.kind} {one.name}", text, [])
 
 
+def _place(entry: Entry) -> str | None:
+    return f"{entry.source}:{entry.line}" if entry.kind in RULE_KINDS and entry.line else None
+
+
 def _fit(passages: list[Passage], question: str, tokens: int) -> list[Passage]:
     """As many as fit, best first. None takes more than its share while others wait."""
     room, snippets, kept = tokens * BYTES_PER_TOKEN, Snippets(terms(question)), []
@@ -140,7 +146,7 @@ def ask(
     bugs = search.search(ctx, replace(query, filter=Filter(project_ids, kind="beetl"), limit=_PER_SOURCE // 2))
     hits = {hit.entry.id: hit for hit in (*found.hits, *bugs.hits)}
     known = [
-        Passage("bug" if e.kind == "beetl" else "memory", e.id, e.title, e.content, e.warnings)
+        Passage("bug" if e.kind == "beetl" else "memory", e.id, e.title, e.content, e.warnings, _place(e))
         for e in (hit.entry for hit in hits.values())
     ]
     with ctx.store.read() as db:

@@ -9,7 +9,7 @@ from pathlib import Path
 from echokeep.features.codegraph import repository
 from echokeep.features.codegraph.citations import folders_of
 from echokeep.features.codegraph.facts import last_part
-from echokeep.features.codegraph.selection import language_of
+from echokeep.features.codegraph.selection import is_program, language_of
 from echokeep.features.codegraph.sql.cited import Problem, Tie
 from echokeep.features.codegraph.versions import Versions
 
@@ -19,6 +19,10 @@ _GONE = "-"
 
 def _last_blob(tie: Tie) -> str:
     return (tie.blob or "").removeprefix(_GONE)
+
+
+def _only_has_to_exist(tie: Tie) -> bool:
+    return tie.kind == "folder" or (tie.kind == "file" and not (tie.fingerprint and is_program(tie.path)))
 
 
 class Drift:
@@ -46,6 +50,8 @@ class Drift:
     def follow(self, tie: Tie) -> Tie:
         """The tie as it stands at the new commit."""
         settled = tie.blob is not None and self._tree.get(tie.path) == tie.blob and not tie.draft
+        if tie.problem == "changed" and _only_has_to_exist(tie):
+            settled = False
         if settled and not tie.problem:
             return tie
         moved = tie._replace(path=self._folder_now(tie) if tie.kind == "folder" else self._file_now(tie))
@@ -78,7 +84,7 @@ class Drift:
     def _problem(self, tie: Tie) -> Problem | None:
         if tie.path not in (self._folders if tie.kind == "folder" else self._tree):
             return "deleted"
-        if tie.kind == "folder" or (tie.kind == "file" and not tie.fingerprint):
+        if _only_has_to_exist(tie):
             return None
         version = self._versions.in_git(self._tree[tie.path], tie.path)
         return version.problem(tie, self._threshold) if version else None
@@ -129,6 +135,6 @@ class Drift:
         commits = self._commits[paths]
         if not commits:
             return None
-        if tie.kind == "folder" or (tie.kind == "file" and not tie.fingerprint):
+        if _only_has_to_exist(tie):
             return commits[-1]
         return commits[bisect_left(commits, True, hi=len(commits) - 1, key=is_broken)]

@@ -6,6 +6,7 @@ converters and signature programs that a repository configures. Paths are relati
 
 import os
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from echokeep.base.checkouts import pointer_line
@@ -123,3 +124,16 @@ def churn(root: Path, commit: str, *, commits: int) -> Counter[str]:
     return Counter(
         _fields(git(root, *_DIFF, "--stdin", "--name-only", "--no-renames", "--diff-filter=M", stdin=listed))
     )
+
+
+def lines_holding(root: Path, words: Iterable[str], pathspecs: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """The path and text of each line with one of these words, in the files on disk that git does not ignore."""
+    search = ("grep", "-zwFI", "--untracked", "--no-textconv", "--no-color", "--no-full-name", "--no-line-number")
+    found = git(root, *search, "--no-column", "-f", "-", "--", *pathspecs, stdin="\n".join(words).encode())
+    for record in (found or b"").decode(errors="replace").split("\n")[:-1]:
+        path, _, line = record.partition("\0")
+        yield path, line
+
+
+def ignored(root: Path, paths: list[str]) -> set[str]:
+    return set(_fields(git(root, "check-ignore", "-z", "--stdin", stdin="\0".join([*paths, ""]).encode())))

@@ -20,6 +20,11 @@ _GENERATED_MARK = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _TEST = re.compile(r"(?:^|/)(?:(?:tests?|__tests__|spec)/|test_[^/]*$|conftest\.py$)|(?:_test|\.test|\.spec)\.\w+$")
+# Lock files, manifests, settings, data and prose change all the time, and stay what they were.
+_NO_PROGRAM = re.compile(
+    r"(?:\.(?:lockb?|lockfile|sum|mod|resolved|jsonc?|jsonl|toml|ya?ml|ini|cfg|xml|txt|in|csv|tsv|snap|svg|po|log"
+    r"|mdx?|rst|adoc)|(?:^|/)(?:\.[^/]*|CHANGELOG|CHANGES|NEWS|VERSION|Gemfile|Pipfile|CODEOWNERS))$"
+)
 _MINIFIED_LINE_BYTES = 1000
 
 
@@ -39,6 +44,11 @@ def is_test(path: str) -> bool:
 
 def skipped_by_name(path: str) -> str | None:
     return "vendored" if _VENDORED.search(path) else "generated" if _GENERATED_NAME.search(path) else None
+
+
+def is_program(path: str) -> bool:
+    """Whether an entry that only names this file is likely to be about what it holds."""
+    return not (_NO_PROGRAM.search(path) or skipped_by_name(path))
 
 
 def looks_generated(source: bytes) -> bool:

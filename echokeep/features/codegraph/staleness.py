@@ -13,11 +13,13 @@ from echokeep.features.codegraph.citations import Anchors
 from echokeep.features.codegraph.drift import Drift
 from echokeep.features.codegraph.mentions import Mentions, mentions
 from echokeep.features.codegraph.parser import Parser
+from echokeep.features.codegraph.rule_ties import RULE_KINDS, RuleTies, is_rule_tie
 from echokeep.features.codegraph.settings import CodeSettings
 from echokeep.features.codegraph.sql import cited as citations
 from echokeep.features.codegraph.sql.cited import Checked, Citing, Tie
 from echokeep.features.codegraph.versions import Versions
 from echokeep.memory.context import Context
+from echokeep.memory.per_project import each_project
 from echokeep.model.propose import clean
 from echokeep.store import audit, projects
 from echokeep.store.db import Db
@@ -41,6 +43,7 @@ class _Code:
         self._settings, self._project, self._stack = ctx.settings.of(CodeSettings), project, stack
         self._anchors: dict[Path, Anchors] = {}
         self.versions = Versions(project.path, self._settings, self._parser(project.path))
+        self.rules = RuleTies(project.path, self._settings)
 
     def _parser(self, checkout: Path) -> Parser:
         return self._stack.enter_context(Parser(checkout, self._settings))
@@ -54,7 +57,7 @@ class _Code:
         return repository.tree(self._project.path, self.head)
 
     def ties(self, entry: Citing, cited: Mentions) -> list[Tie]:
-        if not (cited.places or cited.names):
+        if entry.kind in RULE_KINDS or not (cited.places or cited.names):
             return []
         checkout = self._project.checkout_of(Path(entry.place or ""))
         checkout = checkout if checkout == self._project.path or checkout.is_dir() else self._project.path
@@ -103,6 +106,18 @@ def check(ctx: Context, project: Project, *, dry_run: bool = False) -> Tally:
     return tally
 
 
+def check_all(ctx: Context) -> None:
+    """Bring every project's marks up to date, for a person who is about to read them."""
+    with ctx.store.read() as db:
+        registered = projects.registered(db)
+
+    def thoroughly(project: Project) -> None:
+        check(ctx, project)
+        recheck_rules(ctx, project)
+
+    each_project(ctx, "stale", registered, thoroughly, dry_run=False)
+
+
 def _follow(ctx: Context, project: Project, code: _Code, stamp: str, tally: Tally, *, dry_run: bool) -> None:
     with ctx.store.read() as db:
         has_ties, _, last = citations.check_status(db, project.id)
@@ -121,7 +136,11 @@ def _follow(ctx: Context, project: Project, code: _Code, stamp: str, tally: Tall
                 return
             with ctx.store.read() as db:
                 ties = citations.at(db, project.id, path)
-            changed |= {(pk, tie.cited): now for pk, tie in ties if (now := drift.follow(tie)) != tie}
+            changed |= {
+                (pk, tie.cited): now
+                for pk, kind, tie in ties
+                if not is_rule_tie(kind, tie) and (now := drift.follow(tie)) != tie
+            }
         entries = sorted({pk for pk, _ in changed})
         for start in range(0, len(entries), _PAGE):
             with ctx.store.read() as db:
@@ -129,9 +148,42 @@ def _follow(ctx: Context, project: Project, code: _Code, stamp: str, tally: Tall
             page = {pk: [changed.get((pk, tie.cited), tie) for tie in ties] for pk, ties in stored.items()}
             with ctx.store.read() if dry_run else ctx.store.write(durable=False) as db:
                 _settle(ctx, db, project, page, tally, dry_run=dry_run)
-    if not dry_run:
+        with ctx.store.read() as db:
+            rules = citations.tied_rules(db, project.id, RULE_KINDS)
+        _follow_rules(ctx, project, code, rules, tally, dry_run=dry_run)
+    if not dry_run and not ctx.stopping.is_set():
         with ctx.store.write(durable=False) as db:
             citations.set_checked(db, project.id, Checked(code.head or last.commit, stamp))
+
+
+def _follow_rules(ctx: Context, project: Project, code: _Code, pks: list[int], tally: Tally, *, dry_run: bool) -> None:
+    for start in range(0, len(pks), _PAGE):
+        if ctx.stopping.is_set():
+            return
+        with ctx.store.read() as db:
+            page = pks[start : start + _PAGE]
+            entries, stored = citations.citing(db, page), citations.of(db, page)
+        followed = code.rules.ties(entries, stored, are_new=False)
+        now = {
+            entry.pk: _joined(followed[entry.pk], [t for t in stored[entry.pk] if not is_rule_tie(entry.kind, t)])
+            for entry in entries
+        }
+        if changed := {pk: ties for pk, ties in now.items() if ties != stored[pk]}:
+            with ctx.store.read() if dry_run else ctx.store.write(durable=False) as db:
+                _settle(ctx, db, project, changed, tally, dry_run=dry_run)
+
+
+def _joined(*ties: list[Tie]) -> list[Tie]:
+    return sorted({tie.cited: tie for some in ties for tie in some}.values())
+
+
+def recheck_rules(ctx: Context, project: Project) -> None:
+    """Clear the marks of rules whose file, task or symbol is back, even if that is not committed yet."""
+    with ctx.store.read() as db:
+        marked = citations.tied_rules(db, project.id, RULE_KINDS, only_broken=True)
+    if marked and repository.head_stamp(project.path):
+        with _opened(ctx, project) as code:
+            _follow_rules(ctx, project, code, marked, Tally(), dry_run=False)
 
 
 def _tie(ctx: Context, project: Project, code: _Code, tally: Tally, *, dry_run: bool) -> None:
@@ -143,7 +195,8 @@ def _tie(ctx: Context, project: Project, code: _Code, tally: Tally, *, dry_run: 
         if not entries:
             return
         after = entries[-1].pk
-        page = {entry.pk: _retied(code, entry, stored.get(entry.pk, [])) for entry in entries}
+        named = code.rules.ties(entries, stored, are_new=True)
+        page = {entry.pk: _joined(named[entry.pk], _retied(code, entry, stored.get(entry.pk, []))) for entry in entries}
         with ctx.store.read() if dry_run else ctx.store.write(durable=False) as db:
             current = list(page) if dry_run else citations.take_untied(db, entries)
             fresh = {pk: page[pk] for pk in current if page[pk] != stored.get(pk, [])}
@@ -154,7 +207,7 @@ def _tie(ctx: Context, project: Project, code: _Code, tally: Tally, *, dry_run: 
 def _retied(code: _Code, entry: Citing, old: list[Tie]) -> list[Tie]:
     """A new body is about the code as it is now. What it still cites and is not there keeps its old tie."""
     ties = {tie.cited: tie for tie in code.ties(entry, mentions(entry.text))}
-    for tie in old:
+    for tie in (tie for tie in old if not is_rule_tie(entry.kind, tie)):
         written = (tie.cited.partition(":")[0], tie.cited.rpartition(".")[2])
         still_cited = written[tie.kind in ("symbol", "word") and ":" not in tie.cited] in entry.text.replace("\\", "/")
         if still_cited and (tie.body == entry.body or tie.cited not in ties):

@@ -58,6 +58,13 @@ def of_project(home: Home, root: Path) -> Path | None:
     return None
 
 
+def refused(home: Home, root: Path) -> str | None:
+    """The project's settings file whose folder is not read, if there is one."""
+    file = next((file for name in FILES if written(file := f"{root}/.claude/{name}")), None)
+    is_users = file and of_user(home) and _folder(written(file), root) == of_user(home)
+    return None if not file or is_users or of_project(home, root) else file
+
+
 def _is_trusted(home: Home, root: Path, file: str) -> bool:
     states = (home.claude_dir / ".claude.json", Path.home() / ".claude.json")
     return not _is_tracked(root, file, stamp(file)) or any(

@@ -37,13 +37,18 @@ class Root(NamedTuple):
 @lru_cache(maxsize=2048)
 def folder_pattern(project_path: str) -> str:
     """The name of a project's folder. A long one is cut and ends in a hash of Claude Code's own, hence a pattern."""
-    name = _encoded(unicodedata.normalize("NFC", project_path))
-    return name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}-*"
+    return _encoded(unicodedata.normalize("NFC", project_path))
+
+
+def folder_patterns(path: Path | str) -> list[str]:
+    """Claude Code has been seen both to compose an accented name first and to leave it as it is."""
+    return list(dict.fromkeys((folder_pattern(str(path)), _encoded(str(path)))))
 
 
 def _encoded(path: str) -> str:
     # One dash for each UTF-16 code unit.
-    return re.sub(r"[^A-Za-z0-9]", lambda letter: "--" if letter[0] > "\uffff" else "-", path)
+    name = re.sub(r"[^A-Za-z0-9]", lambda letter: "--" if letter[0] > "\uffff" else "-", path)
+    return name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}-*"
 
 
 def projects_folder(home: Home) -> Path:
@@ -51,8 +56,10 @@ def projects_folder(home: Home) -> Path:
 
 
 def _named_after(home: Home, path: Path) -> list[Path]:
-    root, name = projects_folder(home), folder_pattern(str(path))
-    return sorted(root.glob(f"{name}/memory")) if "*" in name else [root / name / "memory"]
+    root, found = projects_folder(home), []
+    for name in folder_patterns(path):
+        found += sorted(root.glob(f"{name}/memory")) if "*" in name else [root / name / "memory"]
+    return found
 
 
 def memory_folders(home: Home, project: Project) -> list[Path]:
@@ -124,16 +131,16 @@ def is_without_git(project: Project) -> bool:
 
 
 def _of_subfolders(ctx: Context, project: Project) -> Iterator[Root]:
-    top, prefix = projects_folder(ctx.home), f"{folder_pattern(str(project.path))}-"
+    top, prefixes = projects_folder(ctx.home), tuple(f"{name}-" for name in folder_patterns(project.path))
     with suppress(OSError):
-        if not (names := {name for name in os.listdir(top) if name.startswith(prefix)}):
+        if not (names := {name for name in os.listdir(top) if name.startswith(prefixes)}):
             return
         with ctx.store.read() as db:
             others = {path for pk, path in sql.project_paths(db) if pk != project.id}
         # `app-old` beside the project `app` has the name of `app/old`.
         others |= set(map(str, project.path.parent.iterdir()))
-        theirs = tuple(f"{name}-" for name in map(folder_pattern, others) if name.startswith(prefix))
+        theirs = tuple(f"{name}-" for name in map(folder_pattern, others) if name.startswith(prefixes))
         for subfolder in listing(ctx, project).folders[1:]:
-            name = folder_pattern(f"{project.path}/{subfolder}")
-            if name in names and not f"{name}-".startswith(theirs):
-                yield Root(top / name / "memory", top / name / "memory", f"{subfolder}/")
+            for name in folder_patterns(f"{project.path}/{subfolder}"):
+                if name in names and not f"{name}-".startswith(theirs):
+                    yield Root(top / name / "memory", top / name / "memory", f"{subfolder}/")

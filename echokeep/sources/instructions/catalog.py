@@ -45,6 +45,7 @@ class Catalog:
     version: object  # of the folders that it was made from
     members: dict[str, Member] = field(default_factory=dict)  # by real path
     stamps: dict[str, str | None] = field(default_factory=dict)  # of every path that was looked at
+    watched: set[str] = field(default_factory=set)  # the members when watches were last planned
     announced: bool = False  # the files for which it changed something are queued
 
 
@@ -61,7 +62,7 @@ def catalog(ctx: Context, project: Project | None, *, asking_about: str | None =
     version = (listing(ctx, project).signature, inner_projects(ctx, project)) if project else list(_user_leads(ctx))
     if not last or last.version != version or any(stamp(path) != was for path, was in last.stamps.items()):
         leads = _project_leads(ctx, project) if project else _user_leads(ctx)
-        last = known[key] = _follow(ctx, project, Catalog(version), leads)
+        last = known[key] = _follow(ctx, project, Catalog(version, watched=last.watched if last else set()), leads)
     return last
 
 
@@ -92,6 +93,8 @@ def _project_leads(ctx: Context, project: Project) -> Iterator[_Lead]:
     for path in sorted({*listed.files, *ignored, *_in_client_folders(ctx, project.path)}):
         if found := layout.classify(path):
             kind, folder = found
+            if f"{project.path}/{path}".startswith(f"{ctx.home.claude_dir}/"):
+                continue
             if kind == PERSONAL or not folder or path not in ignored:
                 yield _Lead(f"{project.path}/{path}", kind, folder, (project.path,))
 

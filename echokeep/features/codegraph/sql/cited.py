@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from echokeep.store.db import EACH, Db, each
 
-# A `word` is a name in a file of a language that is not parsed.
-TieKind = Literal["file", "folder", "lines", "symbol", "word"]
+# A `word` is a name in a file that is not parsed. A `path` is a file or folder that must be where a rule says.
+TieKind = Literal["file", "folder", "lines", "symbol", "word", "path", "task"]
 Problem = Literal["deleted", "changed"]
 
 
@@ -28,8 +28,16 @@ class Citing(NamedTuple):
     pk: int
     digest: int
     body: str
-    text: str
+    kind: str
+    title: str
+    content: str
+    evidence: str
+    source: str
     place: str | None
+
+    @property
+    def text(self) -> str:
+        return "\n".join((self.title, self.content, self.evidence, self.source))
 
 
 class Checked(NamedTuple):
@@ -88,9 +96,23 @@ def paths(db: Db, project_id: int) -> list[str]:
     return db.column("SELECT DISTINCT path FROM citations WHERE project_id = ?", (project_id,))
 
 
-def at(db: Db, project_id: int, path: str) -> list[tuple[int, Tie]]:
-    rows = db.rows(f"SELECT entry, {_TIE} FROM citations WHERE project_id = ? AND path = ?", (project_id, path))
-    return [(pk, Tie(*tie)) for pk, *tie in rows]
+def at(db: Db, project_id: int, path: str) -> list[tuple[int, str, Tie]]:
+    """The ties to a file, each with its entry and that entry's kind."""
+    rows = db.rows(
+        f"SELECT entry, (SELECT e.kind FROM entries e WHERE e.pk = entry), {_TIE} FROM citations"
+        " WHERE project_id = ? AND path = ?",
+        (project_id, path),
+    )
+    return [(pk, kind, Tie(*tie)) for pk, kind, *tie in rows]
+
+
+def tied_rules(db: Db, project_id: int, kinds: Sequence[str], *, only_broken: bool = False) -> list[int]:
+    """The tied entries of these kinds, and those that are tied to a task."""
+    return db.column(
+        "SELECT DISTINCT c.entry FROM citations c CROSS JOIN entries e ON e.pk = c.entry WHERE c.project_id = ?"
+        f" AND (c.kind = 'task' OR e.kind IN {EACH}) AND (c.problem IS NOT NULL OR NOT ?) ORDER BY 1",
+        (project_id, each(kinds), only_broken),
+    )
 
 
 def of(db: Db, pks: Sequence[int]) -> dict[int, list[Tie]]:
@@ -111,7 +133,7 @@ def replace(db: Db, project_id: int, pk: int, ties: list[Tie]) -> None:
 def citing(db: Db, pks: Sequence[int]) -> list[Citing]:
     rows = db.rows(
         "SELECT e.pk, e.digest, substr(e.hash, 1, 12),"
-        " t.title || char(10) || t.content || char(10) || t.evidence || char(10) || t.source,"
+        " e.kind, t.title, t.content, t.evidence, t.source,"
         " (SELECT f.path FROM placements p JOIN places f ON f.id = p.place WHERE p.entry = e.pk ORDER BY f.rank)"
         f" FROM entries e JOIN texts t ON t.pk = e.pk WHERE e.pk IN {EACH} ORDER BY e.pk",
         (each(pks),),
@@ -144,3 +166,12 @@ def set_mark(db: Db, pk: int, reason: str | None) -> None:
 def stale(db: Db, project_id: int) -> list[int]:
     query = "SELECT pk FROM entries WHERE project_id = ? AND state = 'active' AND stale IS NOT NULL ORDER BY pk"
     return db.column(query, (project_id,))
+
+
+def stale_of_kinds(db: Db, kinds: Sequence[str]) -> list[int]:
+    return db.column(
+        "SELECT DISTINCT c.entry FROM citations c CROSS JOIN entries e ON e.pk = c.entry"
+        f" WHERE c.problem IS NOT NULL AND e.state = 'active' AND NOT e.shelved AND e.kind IN {EACH}"
+        " AND e.project_id IN (SELECT id FROM projects WHERE NOT removed)",
+        (each(kinds),),
+    )
