@@ -46,7 +46,7 @@ class Bench:
         self.home = self.root / "home"
         self.home.mkdir(parents=True, exist_ok=True)
         (self.root / "user").mkdir(exist_ok=True)
-        foreign = ("XDG_", "ECHOKEEP_", "CLAUDE_", "BEETL_")
+        foreign = ("XDG_", "ECHOKEEP_", "CLAUDE_", "BEETL_", "CODEX_", "GEMINI_")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
         self.env |= {"HOME": str(self.root / "user"), "ECHOKEEP_HOME": str(self.home)}
         self.process: subprocess.Popen[bytes] | None = None

@@ -86,7 +86,7 @@ def dispatch(app: App, name: str, arguments: object, progress: Progress | None =
             wanted = {GLOBAL, project.id if project else GLOBAL} if request.get("project") else None
             # Tying runs the stale check, whose changes a dry run must only report.
             app.catch_up(wanted, tie=not request.get("dry_run"))
-        with app.worker.requests.answering():
+        with app.requests.answering():
             reply: dict[str, Any] = to_jsonable_python(function(app, typed(**request)), fallback=vars)
         return reply
     except EchokeepError:

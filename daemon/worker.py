@@ -7,7 +7,6 @@ from collections.abc import Callable
 import structlog
 
 from daemon.protocol import Progress
-from daemon.requests import OpenRequests
 from echokeep.base.errors import BadFile, explain
 from echokeep.base.files import stamp
 from echokeep.base.findings import Finding
@@ -31,7 +30,6 @@ class Worker:
         self._ctx = ctx
         # A request that waits for a file handles it in its own thread, one at a time with the loop.
         self._handling = threading.RLock()
-        self.requests = OpenRequests()
 
     def _now(self) -> float:
         return self._ctx.clock().timestamp()
@@ -98,7 +96,7 @@ class Worker:
             except Exception as error:
                 self._fail(observation, error)
         if observation.kind in background_kinds():
-            self.requests.give_way()
+            ctx.requests.give_way()
         return True
 
     def _handle(self, observation: Observation) -> None:

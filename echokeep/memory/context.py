@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from echokeep.base.home import Home
+from echokeep.base.open_requests import OpenRequests
 from echokeep.memory.extensions import Extension
 from echokeep.model.settings import Settings
 from echokeep.store.db import Store
@@ -28,6 +29,7 @@ class Context:
     clock: Callable[[], datetime] = system_clock
     # Set when the process is stopping; long work returns at its next page.
     stopping: threading.Event = field(default_factory=threading.Event)
+    requests: OpenRequests = field(default_factory=OpenRequests)
     # Call after a commit that changes what should be watched.
     replan_watches: Callable[[], None] = lambda: None
     # Asks the scheduler, if there is one, to run the named job within a few seconds.

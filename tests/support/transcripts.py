@@ -17,7 +17,7 @@ def new_id():
 def add_lines(path, *lines):
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a") as file:
-        file.writelines(f"{json.dumps(line)}\n" for line in lines)
+        file.writelines(f"{json.dumps(line, separators=(',', ':'))}\n" for line in lines)
     return path
 
 

@@ -76,12 +76,14 @@ def project_at(ctx: Context, folder: str) -> Project | None:
     return None
 
 
-def claude_project(ctx: Context, transcript: Path, folder: str) -> Project | None:
-    """By the session's own folder. One that was brought from elsewhere goes by where it was put."""
-    name = transcript.relative_to(projects_folder(ctx.home)).parts[0]
+def project_of(ctx: Context, client: Client, transcript: Path, folder: str) -> Project | None:
+    """By the session's own folder. One of Claude Code's that was brought from elsewhere goes by where it was put."""
     found = project_at(ctx, folder)
-    if found or fnmatchcase(name, folder_pattern(folder)):
+    if found or client != "claude":
         return found
+    name = transcript.relative_to(projects_folder(ctx.home)).parts[0]
+    if fnmatchcase(name, folder_pattern(folder)):
+        return None
     named = (one for one in with_history(ctx) for checkout in one.checkouts if folder_pattern(str(checkout)) == name)
     return next(named, None)
 

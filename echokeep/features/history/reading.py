@@ -19,7 +19,7 @@ from echokeep.features.history.clients.gemini import GeminiReader
 from echokeep.features.history.clients.lines import LineReader
 from echokeep.features.history.clients.values import parsed
 from echokeep.features.history.events import Batch
-from echokeep.features.history.records import Record, Setting
+from echokeep.features.history.records import Setting
 from echokeep.features.history.sql import switches
 from echokeep.memory.context import Context
 from echokeep.store import files, queue
@@ -27,9 +27,10 @@ from echokeep.store.db import Db
 from echokeep.store.projects import GLOBAL, Project
 from echokeep.store.queue import Hint
 
-# A step ends at either limit. It takes some tens of milliseconds, which is how long a request can wait for it.
+# A step ends at either limit. It takes some tens of milliseconds, and ends sooner if a request comes in.
 STEP_BYTES = 4 * 2**20
-STEP_RECORDS = 1000
+_STEP_RECORDS = 1000
+_HURRIED_BYTES = 2**16
 # A longer line is passed over.
 LINE_BYTES = 32 * 2**20
 _READERS: dict[Client, type[LineReader]] = {"claude": ClaudeReader, "codex": CodexReader, "gemini": GeminiReader}
@@ -64,7 +65,7 @@ def read_step(ctx: Context, client: Client, hint: Hint) -> Step:
         if client == "opencode":
             _read_database(ctx, hint, memo or {}, marks, step)
         else:
-            with path.open("rb") as file:
+            with path.open("rb", buffering=2**16) as file:
                 _read_lines(ctx, client, file, _Position(**memo or {}), marks, step)
     except FileNotFoundError:
         pass  # the client has just cleaned it up
@@ -79,41 +80,36 @@ def _seal(file: BinaryIO, offset: int) -> int:
     return crc32(os.pread(file.fileno(), min(offset, _SEAL_BYTES), max(0, offset - _SEAL_BYTES)))
 
 
+def _reader(ctx: Context, client: Client, path: Path, at: _Position) -> LineReader:
+    fresh = Setting(folder=locations.gemini_folder(ctx, path)) if client == "gemini" else Setting()
+    return _READERS[client](path, Setting(*at.setting) if at.offset else fresh, at.notes)
+
+
 def _read_lines(ctx: Context, client: Client, file: BinaryIO, at: _Position, marks: dict[int, str], step: Step) -> None:
     path = Path(file.name)
-    if at.read_for not in marks.values() or at.seal != _seal(file, at.offset) or path.suffix == ".json":
-        at = _Position()
-    setting = (
-        Setting(*at.setting) if client != "gemini" or at.offset else Setting(folder=locations.gemini_folder(ctx, path))
-    )
-    reader = _READERS[client](path, setting, at.notes)
-    found: list[tuple[Setting, Record]] = []
-    project: Project | None = None
+    one_object = path.suffix == ".json"
+    if one_object or at.read_for not in marks.values() or at.seal != _seal(file, at.offset):
+        # Until a file names its folder, any project's mark will do.
+        at = _Position(read_for=next(iter(marks.values())))
+    reader, project, taken = _reader(ctx, client, path, at), None, 0
     file.seek(offset := at.offset)
-    next_line = file.read if path.suffix == ".json" else file.readline
-    while line := next_line(LINE_BYTES):
-        data = parsed(line)
+    while not step.more and (line := file.read(LINE_BYTES) if one_object else file.readline(LINE_BYTES)):
+        data = {} if reader.is_noise(line) else parsed(line)
         if not (data or line.endswith(b"\n") or len(line) == LINE_BYTES):
             break  # it is still being written
-        found += ((reader.setting, record) for record in reader.read(data, offset))
-        offset += len(line)
-        if not project and (reader.setting.folder or (found and reader.setting.session)):
-            folder = reader.setting.folder
-            project = (
-                locations.claude_project(ctx, path, folder) if client == "claude" else locations.project_at(ctx, folder)
-            )
+        records = [(reader.setting, record) for record in reader.read(data, offset)]
+        if not project and (records or reader.setting.folder):
+            project = locations.project_of(ctx, client, path, reader.setting.folder)
             # Of another project's session nothing is read past its folder, and nothing is kept.
             if not (project and project.id in marks):
                 return
-        if offset - at.offset >= STEP_BYTES or len(found) >= STEP_RECORDS:
-            step.more = True
-            break
-    if project:
-        for setting, record in found:
+            at.read_for = marks[project.id]
+        for setting, record in records:
+            assert project is not None
             step.batch.add(project, setting, record)
-        at.read_for = marks[project.id]
-    # A file that has not named its folder yet stands for any project.
-    at.read_for = at.read_for or next(iter(marks.values()))
+        offset, taken = offset + len(line), taken + len(records)
+        room = _HURRIED_BYTES if ctx.requests.others() else STEP_BYTES
+        step.more = not one_object and (offset - at.offset >= room or taken >= _STEP_RECORDS)
     step.memo = asdict(_Position(offset, _seal(file, offset), at.read_for, tuple(reader.setting), reader.notes))
 
 

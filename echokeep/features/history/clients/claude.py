@@ -35,6 +35,11 @@ _NOT_TYPED = (
 
 
 class ClaudeReader(LineReader):
+    def is_noise(self, line: bytes) -> bool:
+        # Progress is a third of some versions' lines, and the longest. Only the line's own key counts.
+        found = line.find(b'"type":"progress"', 0, 512)
+        return found > 0 and line.find(b"{", 1, found) < 0
+
     def read(self, line: Json, offset: int) -> Iterator[Record]:
         kind = line.get("type")
         if kind not in ("user", "assistant", "attachment"):

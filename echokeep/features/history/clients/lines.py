@@ -16,6 +16,10 @@ class LineReader(ABC):
         self.setting = setting
         self.notes = notes
 
+    def is_noise(self, line: bytes) -> bool:
+        """Whether a glance shows that a line is not worth parsing."""
+        return False
+
     @abstractmethod
     def read(self, line: Json, offset: int) -> Iterator[Record]:
         """`setting` is that of each record as it is yielded. The offset can stand in for an id."""

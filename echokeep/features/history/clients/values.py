@@ -4,13 +4,19 @@ import json
 from datetime import UTC, datetime
 from typing import Any
 
+from pydantic_core import from_json
+
 Json = dict[str, Any]
 
 
 def parsed(source: object) -> Json:
     """The object that a line or a field holds; an empty one if it is broken or holds something else."""
     if isinstance(source, bytes):
-        source = source.decode(errors="replace")
+        try:
+            return mapping(from_json(source))
+        except ValueError:
+            # That parser is twice as fast, but refuses a whole line for half an emoji, which JavaScript writes.
+            source = source.decode(errors="replace")
     if isinstance(source, str):
         try:
             source = json.loads(source.removeprefix("\ufeff"))

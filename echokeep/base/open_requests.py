@@ -24,7 +24,11 @@ class OpenRequests:
                 self._threads.remove(threading.get_ident())
                 self._changed.notify_all()
 
+    def others(self) -> bool:
+        """Whether another thread is answering one."""
+        return bool(self._threads) and not set(self._threads) <= {threading.get_ident()}
+
     def give_way(self) -> None:
         """Return once no other thread is answering a request, or after a moment."""
         with self._changed:
-            self._changed.wait_for(lambda: set(self._threads) <= {threading.get_ident()}, _PATIENCE_SECONDS)
+            self._changed.wait_for(lambda: not self.others(), _PATIENCE_SECONDS)
