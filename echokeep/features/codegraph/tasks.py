@@ -29,7 +29,7 @@ _TASK_RULE = re.compile(r"""^ ++["']?([\w:.-]+)["']?:(?:\s|$)""", re.MULTILINE)
 # Tasks that cannot be listed without running something.
 _OPEN = {
     "make": re.compile(
-        r"^(?:[-s]?include\s|\.DEFAULT:|\$[({](?:eval|foreach|call))|^(?!\t)[^#=:\n]*[%$][^=:\n]*+:(?!=)", re.M
+        r"^(?:[-s]?include\s|\.DEFAULT:|\$[({](?:eval|foreach|call))|^(?!\t)[^#=:\n%$]*+[%$][^=:\n]*+:(?!=)", re.M
     ),
     "just": re.compile(r"^(?:import|set fallback)", re.MULTILINE),
     "task": re.compile(r"^includes:|aliases:|^ ++\S*\*", re.MULTILINE),

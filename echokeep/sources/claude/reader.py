@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote
@@ -73,19 +74,21 @@ def read_index(text: str, name: str = INDEX) -> Index:
     public, private = without_private(text)
     matter = _front_matter(public)
     index = Index({}, [], private)
+    said = defaultdict(list)
     blank = Draft("", "", ROLE, category=matter.fields.get("type", "").lower() or "general")
     for rule in split_rules(matter.body, matter.body_line):
         own = []
         for line in rule.text.split("\n"):
             if pointer := _pointer(line):
                 file, summary = pointer
-                index.summaries[file] = f"{index.summaries.get(file, '')}\n{summary}".strip()
+                said[file].append(summary)
             else:
                 own.append(line)
         # A pointer's own line is its summary, and what stands below it is a lesson.
         if content := "\n".join(own).strip("\n"):
             title = STEP.join(rule.context) or name
             index.lessons.append(replace(blank, title=title, content=content, source=f"claude:{name}#", line=rule.line))
+    index.summaries = {file: "\n".join(summaries).strip() for file, summaries in said.items()}
     return index
 
 
