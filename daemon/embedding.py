@@ -7,7 +7,7 @@ import structlog
 from daemon.app import App
 from echokeep.search.embedding import embed_batch
 from echokeep.search.embeddings.client import ModelUnavailable
-from echokeep.store import vectors
+from echokeep.store import comparing, vectors
 
 log = structlog.get_logger()
 
@@ -23,6 +23,12 @@ def _try_batch(app: App, wait: float) -> int | None:
         return None
 
 
+def _consolidate_soon(app: App) -> None:
+    with app.store.read() as db:
+        if comparing.waiting(db, None, only_embedded=False, after=0, limit=1):
+            app.run_soon("consolidate")
+
+
 def run_embedding(app: App, beat: Callable[[], None]) -> None:
     reported = None
     while not app.stopping.is_set():
@@ -35,6 +41,7 @@ def run_embedding(app: App, beat: Callable[[], None]) -> None:
         if done is None and not error:
             app.stopping.wait(0.2)
         elif not done:
+            _consolidate_soon(app)
             app.store.texts_changed.wait(min(_IDLE_SECONDS, app.settings.embeddings.idle_seconds))
             app.embedder.unload_if_idle()
 

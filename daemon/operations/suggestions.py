@@ -2,6 +2,7 @@
 
 from daemon.app import App
 from daemon.arguments import scope_ids
+from daemon.consolidating import bring_up_to_date
 from daemon.dispatch import operation
 from echokeep.api.suggestions import (
     AcceptSuggestion,
@@ -23,7 +24,9 @@ def _decider(app: App, request: AcceptSuggestion | DismissSuggestion | UndoSugge
 @operation()
 def list_suggestions(app: App, request: ListSuggestions) -> Suggestions:
     project_ids = scope_ids(app, request.project, "all")
-    return suggestions.listed(app, project_ids, request.state, limit=request.limit, offset=request.offset)
+    uncompared = bring_up_to_date(app, project_ids) if request.state == "open" else 0
+    found = suggestions.listed(app, project_ids, request.state, limit=request.limit, offset=request.offset)
+    return Suggestions(found.suggestions, found.total, uncompared)
 
 
 @operation()

@@ -11,6 +11,17 @@ from echokeep.api.search import Result
 SaveScope = Literal["project", "global"]
 
 
+@dataclass(frozen=True)
+class Noticed:
+    """Another entry that a saved one repeats or reverses."""
+
+    kind: str  # of the suggestion
+    id: str
+    title: str
+    reason: str
+    suggestion: str
+
+
 @dataclass
 class Saved:
     status: Literal["saved", "duplicate", "rejected", "deprecated", "forgotten"]
@@ -19,6 +30,7 @@ class Saved:
     reason: str | None = None
     superseded: list[str] = field(default_factory=list)
     nearest: list[Result] = field(default_factory=list)
+    noticed: list[Noticed] = field(default_factory=list)
 
 
 class Save(Request[Saved], operation="save"):
@@ -30,6 +42,7 @@ class Save(Request[Saved], operation="save"):
     category: str = "general"
     tags: tuple[str, ...] = ()
     confidence: float | str = "observed"
+    until: str | None = None
     topic_key: str | None = None
     supersedes: str | None = None
     when: tuple[str, ...] = ()  # triggers

@@ -30,6 +30,7 @@ class Suggestion:
 class Suggestions:
     suggestions: list[Suggestion]  # open: the most useful first; decided: the latest first
     total: int
+    uncompared: int = 0  # entries that the daemon has yet to look at
 
 
 class ListSuggestions(Request[Suggestions], operation="suggestions.list"):

@@ -10,11 +10,13 @@ from echokeep.memory import projects
 from echokeep.memory.context import Context
 from echokeep.memory.linking import link
 from echokeep.memory.sweeps import record_access
+from echokeep.model.end_dates import until_tag
 from echokeep.model.entries import TOPIC_TAG, Draft, Proposal
 from echokeep.model.propose import clean
 from echokeep.model.triggers import parse_trigger, written_triggers
 from echokeep.search.results import nearest_to
 from echokeep.services import stating
+from echokeep.services.consolidation import on_saving
 from echokeep.services.destinations import Audience, Destination, destination
 from echokeep.sources.echoes import layout, writer
 from echokeep.sources.echoes.indexing import KIND
@@ -90,6 +92,9 @@ def save_draft(
                 return refusal
         key = duplicate = _standing_copy(ctx, to, proposal)
         if not key:
+            for project_id in {to.project_id, here.id if here else to.project_id}:
+                if refusal := on_saving.held_back(ctx, project_id, proposal):
+                    return refusal
             path = to.write(ctx, text, proposal)
             key = _standing_copy(ctx, to, proposal)
     if not key:
@@ -117,7 +122,9 @@ def save_draft(
             x.id for x in links.of(db, key.pk, [to.project_id]) if (x.kind, x.direction) == ("supersedes", "out")
         ]
     nearest = nearest_to(ctx, key, entry, _NEAREST) if neighbours else []
-    return Saved("duplicate" if duplicate else "saved", key.id, entry, superseded=replaced, nearest=nearest)
+    saved = Saved("duplicate" if duplicate else "saved", key.id, entry, superseded=replaced, nearest=nearest)
+    saved.noticed = on_saving.noticed(ctx, key) if neighbours else []
+    return saved
 
 
 def save(ctx: Context, request: Save, *, supersedes: Key | None = None) -> Saved:
@@ -139,6 +146,7 @@ def save(ctx: Context, request: Save, *, supersedes: Key | None = None) -> Saved
         tags=(
             *request.tags,
             *(parse_trigger(each).tag for each in request.when),
+            *([until_tag(request.until)] if request.until is not None else []),
             *([TOPIC_TAG + topic] if topic else []),
         ),
         confidence=certainty,

@@ -12,6 +12,7 @@ from echokeep.memory.context import Context
 from echokeep.memory.verdicts import person_at
 from echokeep.services.suggestion_kinds import Decision, Effect, Kind
 from echokeep.sources.echoes.indexing import KIND as ECHO
+from echokeep.sources.echoes.indexing import PERSONAL
 from echokeep.store import audit, suggestions, views
 from echokeep.store.db import Db
 from echokeep.store.suggestions import Stored
@@ -131,6 +132,6 @@ class Decider:
             lines = [
                 LineToEdit(entry.id, entry.path, entry.line or 1)
                 for entry in effect.retired
-                if entry.kind != ECHO and entry.path and entry.path.startswith("/")
+                if entry.kind not in (ECHO, PERSONAL) and entry.path and entry.path.startswith("/")
             ]
             return Decided(shown(db, after), effect.done, lines)

@@ -10,6 +10,7 @@ from echokeep.model.kept import PREFIX, KeptFrom
 from echokeep.model.text_keys import BODY_PREFIX, TextKey
 from echokeep.store import links
 from echokeep.store.db import EACH, Db, each
+from echokeep.store.undecided import undecided_warnings
 
 
 @dataclass(frozen=True)
@@ -157,4 +158,6 @@ def load(db: Db, pks: Sequence[int]) -> dict[int, Entry]:
     for pk, rival_id, title in links.rivals(db, pks):
         found[pk].contradicted_by.append(Rival(rival_id, title))
         found[pk].warnings.append(f"Contradicted by {rival_id}: {title}")
+    for pk, warning in undecided_warnings(db, pks):
+        found[pk].warnings.append(warning)
     return {pk: found[pk] for pk in pks if pk in found}

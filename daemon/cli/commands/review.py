@@ -1,18 +1,32 @@
 """conflicts and review."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from functools import cache
+from typing import Annotated, Any, TypeVar
 
 import typer
 
 from daemon.cli import output
 from daemon.cli.commands.entries import heading
-from daemon.cli.frame import CURATE, ProjectOption, command, is_interactive, send, where
+from daemon.cli.frame import CURATE, ProjectOption, Yes, command, is_interactive, require_confirmation, send, where
+from daemon.cli.keyboard import Keyboard
 from daemon.cli.output import emit, say
 from echokeep.api.code import ConfirmStale, ListStale
 from echokeep.api.entries import Entry, VerdictKind
+from echokeep.api.messages import Request
+from echokeep.api.suggestions import (
+    AcceptSuggestion,
+    Decided,
+    DismissSuggestion,
+    ListSuggestions,
+    ShowSuggestion,
+    Suggestion,
+    SuggestionState,
+    UndoSuggestion,
+)
 from echokeep.api.verdicts import (
     ChangeLink,
+    ConfirmedBy,
     Conflicts,
     DismissRequest,
     GiveVerdict,
@@ -21,10 +35,15 @@ from echokeep.api.verdicts import (
     OpenRequest,
     Pair,
 )
+from echokeep.base.errors import usage_error
 
 app = typer.Typer()
 
-Item = TypeVar("Item", bound=Entry | Pair)
+Item = TypeVar("Item", bound=Entry | Pair | Suggestion)
+# These mislead an agent for as long as they wait, so they go before all other questions.
+_URGENT = ("reversal", "rejected", "unheeded")
+_OWN_TRACES = ("session", "prompt")
+_keyboard = cache(Keyboard)
 _VERDICTS: dict[str, VerdictKind] = {"verify": "verified", "reject": "rejected", "deprecate": "deprecated"}
 
 
@@ -54,7 +73,7 @@ def _choose(*choices: str) -> str:
     """Each choice is picked by its first character. `quit` ends the review."""
     by_key = {choice[0]: choice for choice in (*choices, "skip", "quit")}
     menu = ", ".join(f"[{choice[0]}]{choice[1:]}" for choice in by_key.values())
-    while (key := typer.prompt(menu, default="s", show_default=False).strip().lower()[:1]) not in by_key:
+    while (key := _keyboard().key(menu) or "s") not in by_key:
         pass
     if key == "q":
         raise typer.Exit
@@ -62,7 +81,7 @@ def _choose(*choices: str) -> str:
 
 
 def _give(folder: str, entry: Entry, kind: VerdictKind, reason: str | None = None) -> None:
-    reason = reason or (typer.prompt("Reason") if kind == "rejected" else None)
+    reason = reason or (_keyboard().line("Reason") if kind == "rejected" else None)
     send(GiveVerdict(project=folder, id=entry.id, kind=kind, reason=reason, confirmed_by="terminal"))
 
 
@@ -101,32 +120,141 @@ def _review_stale(folder: str, entry: Entry) -> None:
         send(ConfirmStale(project=folder, id=entry.id, actor="terminal"))
 
 
-@command(app, "review", CURATE)
-def review(project: ProjectOption = None) -> None:
-    """Go through agents' requests, open contradictions and stale entries. Without a terminal, list them."""
-    folder = where(project)
+def _print_suggestion(suggestion: Suggestion) -> None:
+    say(f"{suggestion.id}  {suggestion.kind}: {suggestion.reason}\n", bold=True)
+    for number, entry in enumerate(suggestion.texts, 1):
+        if len(suggestion.texts) > 1:
+            say(f"{number}:")
+        _print_entry(entry)
+    for name, value in suggestion.details.items():
+        if value and isinstance(value, str):
+            say(f"{name}: {value}")
+    if suggestion.advice:
+        say(f"An agent advises: {suggestion.advice}")
+    say(f"Accepting it {suggestion.accepting}.")
 
-    def requests() -> list[OpenRequest]:
-        return send(ListRequests(project=folder)).requests
 
-    def pairs() -> list[Pair]:
-        return send(ListConflicts(project=folder)).conflicts
+def _print_decided(decisions: list[Decided]) -> None:
+    for decided in decisions:
+        say(f"{decided.suggestion.id}: {decided.done}")
+        for place in decided.lines_to_edit:
+            say(f"  Agents still read {place.id} at {place.path}:{place.line}. Edit that line.")
 
-    def stale() -> list[Entry]:
-        return send(ListStale(project=folder)).entries
 
-    if output.mode.json or not is_interactive():
-        waiting: dict[str, Sequence[Entry | Pair]] = {"requests": requests(), "conflicts": pairs(), "stale": stale()}
-        counts = ", ".join(f"{len(items)} {name}" for name, items in waiting.items())
-        emit(waiting, f"Waiting: {counts}. Run this on a terminal to go through them.")
-        return
-    for request in _each_once(requests):
+def _review_suggestion(folder: str, suggestion: Suggestion) -> None:
+    _print_suggestion(suggestion)
+    keepable = suggestion.entries[:9] if suggestion.kind in ("repeat", "reversal") else []
+    others = {f"{number} keep this one": name for number, name in enumerate(keepable, 1) if number > 1}
+    choice = _choose("accept", *others, "dismiss")
+    if choice == "dismiss":
+        _print_decided([send(DismissSuggestion(project=folder, id=suggestion.id, confirmed_by="terminal"))])
+    elif choice != "skip":
+        request = AcceptSuggestion(project=folder, id=suggestion.id, confirmed_by="terminal", keep=others.get(choice))
+        _print_decided([send(request)])
+    say()
+
+
+def _decide(folder: str, accept: list[str], dismiss: list[str], undo: list[str], keep: str | None, yes: bool) -> None:
+    # Every id is looked up before anything is decided.
+    for suggestion in [send(ShowSuggestion(project=folder, id=name)) for name in (*accept, *dismiss, *undo)]:
+        if is_interactive() and not (yes or output.mode.json):
+            _print_suggestion(suggestion)
+    asked = {"accept": accept, "dismiss": dismiss, "undo": undo}
+    question = "; ".join(f"{verb} {', '.join(names)}" for verb, names in asked.items() if names)
+    require_confirmation(f"{question.capitalize()}?", yes=yes)
+    how: ConfirmedBy = "--yes" if yes else "terminal"
+    decisions: list[Decided] = []
+    requests: list[Request[Decided]] = [UndoSuggestion(project=folder, id=name, confirmed_by=how) for name in undo]
+    requests += [AcceptSuggestion(project=folder, id=name, confirmed_by=how, keep=keep) for name in accept]
+    requests += [DismissSuggestion(project=folder, id=name, confirmed_by=how) for name in dismiss]
+    for request in requests:
+        decisions.append(send(request))
+        if not output.mode.json:
+            _print_decided(decisions[-1:])
+    emit({"decided": decisions}, lambda _: None)
+
+
+def _print_lines(suggestions: list[Suggestion]) -> None:
+    for suggestion in suggestions:
+        decided = f" ({suggestion.state} by {suggestion.decided_by})" if suggestion.decided_by else ""
+        say(f"{suggestion.id}  {suggestion.kind}: {suggestion.reason}{decided}")
+        for entry in suggestion.texts:
+            say(f"    {entry.id}  {' '.join((entry.content or entry.title).split())[:100]}")
+
+
+def _list_decided(folder: str) -> None:
+    states: tuple[SuggestionState, ...] = ("accepted", "dismissed")
+    found = [each for state in states for each in send(ListSuggestions(project=folder, state=state)).suggestions]
+    found.sort(key=lambda each: each.decided_at or "", reverse=True)
+    emit({"suggestions": found}, (lambda _: _print_lines(found)) if found else "Nothing has been decided.")
+
+
+def _go_through(folder: str) -> None:
+    def suggestions() -> list[Suggestion]:
+        return send(ListSuggestions(project=folder)).suggestions
+
+    for suggestion in _each_once(lambda: [each for each in suggestions() if each.kind in _URGENT]):
+        _review_suggestion(folder, suggestion)
+    for request in _each_once(lambda: send(ListRequests(project=folder)).requests):
         _review_request(folder, request)
-    for pair in _each_once(pairs):
+    for pair in _each_once(lambda: send(ListConflicts(project=folder)).conflicts):
         _review_pair(folder, pair)
-    for entry in _each_once(stale):
+    for suggestion in _each_once(lambda: [each for each in suggestions() if each.kind not in _URGENT]):
+        _review_suggestion(folder, suggestion)
+    for entry in _each_once(lambda: _stale(folder)):
         _review_stale(folder, entry)
     say("Nothing more to review.")
+
+
+def _stale(folder: str) -> list[Entry]:
+    return [entry for entry in send(ListStale(project=folder)).entries if entry.kind not in _OWN_TRACES]
+
+
+def waiting_in(folder: str) -> dict[str, Sequence[Entry | Pair | Suggestion]]:
+    return {
+        "requests": send(ListRequests(project=folder)).requests,
+        "conflicts": send(ListConflicts(project=folder)).conflicts,
+        "stale": _stale(folder),
+    }
+
+
+def _list_waiting(folder: str) -> None:
+    found = send(ListSuggestions(project=folder))
+    waiting = waiting_in(folder) | {"suggestions": found.suggestions}
+    if not output.mode.json:
+        _print_lines(found.suggestions)
+    if found.uncompared:
+        output.note(f"The daemon is still comparing {found.uncompared:,} entries, so more may come.")
+    counts = ", ".join(f"{len(items)} {name}" for name, items in waiting.items())
+    emit(waiting, f"Waiting: {counts}. Run this on a terminal to go through them.")
+
+
+def _ids(meaning: str) -> Any:
+    return typer.Option(metavar="ID", help=f"{meaning} Can be repeated.")
+
+
+@command(app, "review", CURATE)
+def review(
+    accept: Annotated[list[str] | None, _ids("Accept this suggestion.")] = None,
+    dismiss: Annotated[list[str] | None, _ids("Dismiss this suggestion for good.")] = None,
+    undo: Annotated[list[str] | None, _ids("Take back the decision on this suggestion.")] = None,
+    keep: Annotated[str | None, typer.Option(metavar="ID", help="With --accept: the entry to keep.")] = None,
+    decided: Annotated[bool, typer.Option("--decided", help="List the suggestions that were decided.")] = False,
+    yes: Yes = False,
+    project: ProjectOption = None,
+) -> None:
+    """Go through suggestions, agents' requests, contradictions and stale entries. Without a terminal, list them."""
+    folder = where(project)
+    if keep and len(accept or ()) != 1:
+        raise usage_error("--keep goes with one --accept", fix="Name the suggestion with --accept.")
+    if accept or dismiss or undo:
+        _decide(folder, accept or [], dismiss or [], undo or [], keep, yes)
+    elif decided:
+        _list_decided(folder)
+    elif output.mode.json or not is_interactive():
+        _list_waiting(folder)
+    else:
+        _go_through(folder)
 
 
 def _each_once(waiting: Callable[[], list[Item]]) -> Iterator[Item]:
@@ -137,5 +265,5 @@ def _each_once(waiting: Callable[[], list[Item]]) -> Iterator[Item]:
         yield item
 
 
-def _name(item: Entry | Pair) -> object:
+def _name(item: Entry | Pair | Suggestion) -> object:
     return (item.a.id, item.b.id) if isinstance(item, Pair) else item.id

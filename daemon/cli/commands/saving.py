@@ -31,7 +31,10 @@ def _print_saved(reply: Saved) -> None:
         say("Secrets and private blocks were left out.")
     for older in reply.superseded:
         say(f"It supersedes {older}.")
-    for near in reply.nearest:
+    for other in reply.noticed:
+        verb = "repeats" if other.kind == "repeat" else f"seems to reverse ({other.reason})"
+        say(f"It {verb} {other.id}  {other.title}")
+    for near in (near for near in reply.nearest if near.id not in {other.id for other in reply.noticed}):
         say(f"Similar: {near.id}  {near.title}")
 
 
@@ -44,6 +47,7 @@ def save(
     category: Annotated[str, typer.Option(help="Such as pattern, decision or debugging.")] = "general",
     tag: Annotated[list[str] | None, typer.Option(help="May be given several times.")] = None,
     confidence: Annotated[str | None, typer.Option(help="HIGH, MEDIUM, LOW or a number up to 1.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="The last day on which it holds.")] = None,
     topic_key: Annotated[str | None, typer.Option(help="Supersede the earlier entry with this key.")] = None,
     when: Annotated[
         list[str] | None,
@@ -68,6 +72,7 @@ def save(
         category=category,
         tags=tuple(tag or ()),
         confidence=Save.confidence if confidence is None else confidence,
+        until=until,
         topic_key=topic_key,
         supersedes=supersedes,
         when=tuple(when or ()),

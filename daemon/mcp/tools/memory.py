@@ -44,6 +44,7 @@ def memory_save(
     confidence: float | str | None = None,
     topic_key: str | None = None,
     supersedes: str | None = None,
+    until: str | None = None,
     when: list[str] | None = None,
     scope: SaveScope | None = None,
     personal: bool | None = None,
@@ -52,8 +53,9 @@ def memory_save(
 
     Give a rule its `when`, so that it reaches an agent just then: "command:pip install", "path:db/**", "text:…" (in
     an edit), "error:…" or "prompt:…".
-    Give a `topic_key` to a fact that will change; saving under it again replaces the earlier entry. The reply
-    lists the `nearest` entries: if yours replaces or disputes one, say so with memory_link. A `status` of
+    Give a `topic_key` to a fact that will change; saving under it again replaces the earlier entry. `until` is a
+    temporary one's last day. The reply lists what yours repeats or reverses (`noticed`) and the `nearest` entries:
+    if yours replaces or disputes one, say so with memory_link. A `status` of
     rejected means that a person ruled this text out, and `reason` says why.
     """
     request = Save(
@@ -65,6 +67,7 @@ def memory_save(
         tier=tier or Save.tier,
         role=Save.role if role is None else role,
         confidence=Save.confidence if confidence is None else confidence,
+        until=until,
         topic_key=topic_key,
         supersedes=supersedes,
         when=tuple(when or ()),

@@ -55,6 +55,8 @@ class Schedule(Section):
     """Time between looks for stale claims."""
     doctor_seconds: NonNegativeFloat = 900
     """Time between doctor runs."""
+    consolidate_seconds: NonNegativeFloat = 3600
+    """Time between looks for what has expired. New entries are compared with their neighbours within seconds."""
 
 
 class Logs(Section):

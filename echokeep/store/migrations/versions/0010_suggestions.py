@@ -49,7 +49,8 @@ def upgrade() -> None:
     )
     # What arrived while an entry was away was not compared with it.
     op.execute(
-        "CREATE TRIGGER compare_returned_entry AFTER UPDATE OF state, project_id ON entries"
-        " WHEN NEW.compared AND NEW.state = 'active' AND (OLD.state != 'active' OR OLD.project_id != NEW.project_id)"
+        "CREATE TRIGGER compare_returned_entry AFTER UPDATE OF state, project_id, layer ON entries"
+        " WHEN NEW.compared AND NEW.state = 'active' AND (OLD.state != 'active' OR OLD.project_id != NEW.project_id"
+        "  OR OLD.layer = 'archival' AND NEW.layer != 'archival')"
         " BEGIN UPDATE entries SET compared = 0 WHERE pk = NEW.pk; END"
     )

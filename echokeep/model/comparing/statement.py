@@ -1,0 +1,125 @@
+"""A text as far as comparing it needs: its words, its values, and what it turns down."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from echokeep.model.comparing.vocabulary import CHANGE, FILLER, NOW, NUMBER_WORDS, REFUSAL, REFUSED, stem
+from echokeep.model.terms import STOP_WORDS, indexed
+
+_LEAD = re.compile(r"^[ \t>|]*+(?:(?:[-*+]|\d{1,3}[.)])[ \t]++)?(?:\[[ xX]\] )?", re.MULTILINE)
+_METADATA = re.compile(
+    r"^\*\*(?:source|confidence|category|domain|tags|when|date)\*\*:.*", re.IGNORECASE | re.MULTILINE
+)
+_KIND_OF_TEXT = re.compile(r"\A(?:rule|note|lesson|important|critical|how to apply|why|instead): *", re.IGNORECASE)
+_EMPHASIS = re.compile(r"(?<![/*])\*\*(?!/)")
+_LABEL = re.compile(r"(.{2,60}?)(?::\s| [—–-] | \| )")
+_CODE = re.compile(r"`([^`\n]+)`|^([a-z][^#\n]{0,200}?) +# ", re.MULTILINE)
+_TOKEN = re.compile(r"(?<![\w-])(?:--?|\.)?\w++(?:[./:'=@-]{1,3}\w++)*+")
+_MEASURE = re.compile(r"\b(\d++)(?:ms|s|m|h|d|[kmg]i?b|px)\b", re.IGNORECASE)
+_TECHNICAL = re.compile(r"[\d/_=@]|^[-.]|\w\w\.\w|[a-z][A-Z]")
+_CLAUSE_END = re.compile(
+    r"[.;:!?](?:\s|$)|[()]|\s[—–-]+\s|,\s(?=(?:and |just |always )?(?:use|run|we|it|prefer|keep|go)\b)"
+    r"|\s(?:but|because|so|since|in favou?r of)\s"
+)
+# "Never commit without testing" forbids no commit, and "from A to B" asks for B.
+_EXCEPTION = re.compile(r"\b(?:without|unless|until|except|before|only)\b", re.IGNORECASE)
+_SUCCESSOR = re.compile(r"\b(?:to|with|for|by)\b")
+_SUCCESSION = ("replac", "switch", "mov", "migrat", "chang", "dropped", "ditched", "abandoned", "away")
+_PREFERENCE = re.compile(r"\b(prefer\w* [^.;]{1,80}?) (?:over|to) ", re.IGNORECASE)
+_PHRASES = (
+    (re.compile(r"\bGo(?= (?:files?|code|tests?|modules?|services?|packages?)\b)|(?<=\w )Go\b"), "golang"),
+    (re.compile(r"\b[Pp]ull[ -][Rr]equests?\b|\bPRs\b"), "PR"),
+    (re.compile(r"\b[Ee]nd[ -]to[ -]end\b"), "e2e"),
+    (re.compile(r"\btimes? out\b"), "timeout"),
+)
+_FIRST_SENTENCE = re.compile(r".{20,300}?(?:[.!;](?= \S)|(?= [—–] | because ))")
+_CONNECTIVES = frozenset({"before", "after"})
+
+
+class Statement(NamedTuple):
+    sequence: tuple[str, ...]  # every word's stem, in order
+    words: frozenset[str]  # those that carry meaning
+    values: frozenset[str]  # those that are code, paths or numbers
+    names: frozenset[str]  # those with a capital in mid-sentence
+    code: tuple[tuple[str, ...], ...]  # each code span's words
+    label: frozenset[str]  # the words before a colon or dash that opens it
+    refused: frozenset[str]  # words that stand only in what it turns down
+    refusals: tuple[frozenset[str], ...]  # the words of each clause that turns something down
+    demands: tuple[frozenset[str], ...]  # and of the other clauses
+    announces_change: bool
+    says_now: bool
+    turns_down: bool
+    opening: str  # its first sentence, if others follow
+    spelling: dict[str, str]  # each stem as it was first written, in code if it stands there
+
+
+def _tokens(text: str) -> list[str]:
+    return [
+        part
+        for token in _TOKEN.findall(text)
+        for part in (token.split("-") if token[0] != "-" and token.replace("-", "").isalpha() else [token])
+        if part
+    ]
+
+
+def _stem(token: str) -> str:
+    word = token.lower().removesuffix("'s")
+    return NUMBER_WORDS.get(word) or stem(word)
+
+
+def _meaningful(text: str) -> set[str]:
+    tokens = (token.lower() for token in _tokens(text))
+    return {_stem(token) for token in tokens if token not in STOP_WORDS or token in _CONNECTIVES} - FILLER
+
+
+def _sides(clause: str) -> tuple[str, str]:
+    """What a clause turns down, and the rest of it."""
+    if passive := REFUSED.search(clause):
+        before, comma, subject = clause[: passive.start()].rpartition(",")
+        start, after = len(before + comma), passive.end()
+        end = (_SUCCESSOR if "replaced" in passive[0] else _EXCEPTION).search(clause, after)
+    elif refusal := REFUSAL.search(clause):
+        subject, start, after = "", refusal.start(), refusal.end()
+        end = (_SUCCESSOR if refusal[0].lower().startswith(_SUCCESSION) else _EXCEPTION).search(clause, after)
+    else:
+        return "", clause
+    if end and end[0].lower() in ("without", "unless", "until", "before"):
+        return "", clause
+    stop = end.start() if end else len(clause)
+    return f"{subject} {clause[after:stop]}", f"{clause[:start]} {clause[stop:]}"
+
+
+def read_statement(text: str) -> Statement:
+    text = _METADATA.sub("", unicodedata.normalize("NFKC", text).replace("’", "'"))
+    text = _LEAD.sub("", _KIND_OF_TEXT.sub("", _LEAD.sub("", _EMPHASIS.sub("", text)).strip()))
+    text = _MEASURE.sub(r"\1", indexed(text))
+    for phrase, word in _PHRASES:
+        text = phrase.sub(word, text)
+    spans = [inline or commented for inline, commented in _CODE.findall(text)]
+    code = tuple(filter(None, (tuple(map(_stem, _tokens(span))) for span in spans)))
+    text = " ".join(text.split())
+    tokens = _tokens(text)
+    values = {_stem(token) for token in tokens if _TECHNICAL.search(token) or token.lower() in NUMBER_WORDS}
+    values = (values | {word for span in code for word in span}) - {"e.g", "i.e"}
+    prose = CHANGE.sub(" ", text)
+    clauses = [_sides(clause) for clause in _CLAUSE_END.split(_PREFERENCE.sub(r"\1 rather than ", text))]
+    words = _meaningful(prose) | values
+    refusals, demands = ([frozenset(_meaningful(clause[side]) & words) for clause in clauses] for side in (0, 1))
+    label = _LABEL.match(prose)
+    return Statement(
+        tuple(map(_stem, tokens)),
+        frozenset(words),
+        frozenset(values),
+        frozenset(_meaningful(" ".join(re.findall(r"(?<=[\w,] )[A-Z][\w.-]*", text))) & words),
+        code,
+        frozenset(_meaningful(label[1]) if label else ()),
+        frozenset().union(*refusals).difference(*demands),
+        tuple(filter(None, refusals)),
+        tuple(filter(None, demands)),
+        prose != text,
+        bool(NOW.search(text)),
+        bool(REFUSAL.search(text) or REFUSED.search(text)),
+        first[0] if (first := _FIRST_SENTENCE.match(text)) else "",
+        {_stem(token): token for token in reversed([*_tokens(" ".join(spans)), *tokens])},
+    )

@@ -1,0 +1,46 @@
+import os
+import pty
+import subprocess
+
+from tests.e2e.test_commands import on_terminal
+from tests.support.sandbox import ECHOKEEP, echoes, entry, wait_until, write
+
+ENTRIES = "".join(
+    entry(text[:12], text, tier="Notes")
+    for text in ("Merge freeze until 2020-01-01", "Tests use SQLite only.", "Decision changed: tests use Postgres.")
+)
+
+
+def test_the_daemon_notices_by_itself_and_a_script_can_decide(sandbox, project):
+    daemon = sandbox.start(project)
+    wait_until(lambda: daemon.events("job.finished", job="consolidate"))
+    write(echoes(project), ENTRIES)
+    wait_until(lambda: daemon.events("job.finished", job="consolidate", changed=2))
+    reversal, expired = sandbox.json("review")["suggestions"]
+    assert (reversal["kind"], expired["kind"]) == ("reversal", "expired")
+    assert sandbox.json("review", "--accept", reversal["id"], code=1)["error"]["code"] == "CONFIRMATION_NEEDED"
+    sandbox.run("review", "--accept", reversal["id"], "--dismiss", "s99", "--yes", code=1)
+    reply = sandbox.json("review", "--accept", reversal["id"], "--dismiss", expired["id"], "--yes")
+    assert [each["suggestion"]["state"] for each in reply["decided"]] == ["accepted", "dismissed"]
+    assert sandbox.ask("suggestions.list", project=project)["total"] == 0
+
+
+def test_one_key_answers_each_question(sandbox, project):
+    write(echoes(project), ENTRIES)
+    sandbox.start(project)
+    wait_until(lambda: sandbox.ask("suggestions.list", project=project)["total"] == 2)
+    assert on_terminal(sandbox, "review", typed="skip\nq\n")[0] == 0
+    ours, theirs = pty.openpty()
+    process = subprocess.Popen(
+        [*ECHOKEEP, "review"], cwd=project, env=sandbox.env, stdin=theirs, stdout=theirs, stderr=theirs
+    )
+    for key in (b"a", b"d"):
+        drawn = b""
+        while b"[q]uit: " not in drawn:
+            drawn += os.read(ours, 4096)
+        os.write(ours, key)
+    assert process.wait(60) == 0
+    os.close(ours)
+    os.close(theirs)
+    decided = {each["kind"]: each["state"] for each in sandbox.json("review", "--decided")["suggestions"]}
+    assert decided == {"reversal": "accepted", "expired": "dismissed"}
