@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from daemon.app import App
 from daemon.notices import Notice, Occasion
-from echokeep.api.saving import Save
 from echokeep.base.errors import EchokeepError
 from echokeep.features.history import prompts
 from echokeep.features.history.keeping import without_additions
 from echokeep.features.history.settings import HistorySettings
+from echokeep.model.entries import Draft
 from echokeep.model.propose import clean, content_hash
-from echokeep.services.saving import save
+from echokeep.services.saving import save_draft, title_from
 
 _NUDGE = (
     "This prompt may state a lasting rule. If it does, save it with memory_save, with the triggers for when it applies."
@@ -18,8 +18,13 @@ _NUDGE = (
 
 
 def _saved(app: App, occasion: Occasion, text: str) -> str:
+    day = app.today().isoformat()
+    draft = Draft(
+        title_from(text) or "Note", text, "saved", "inscribed", day, "echokeep:remember", "human", confidence=0.9
+    )
     try:
-        reply = save(app, Save(project=str(occasion.checkout), content=text, origin="human"))
+        # Not `save`, whose search for neighbours may wait for the model longer than a hook can.
+        reply = save_draft(app, str(occasion.checkout), draft)
     except EchokeepError as error:
         return f"The user's note was not saved: {error.message}. Tell them: {error.fix}"
     if reply.status in ("saved", "duplicate"):

@@ -5,13 +5,16 @@ from typing import Annotated
 
 import typer
 
+from daemon.cli import output
 from daemon.cli.frame import FIND, ProjectOption, Yes, command, group, is_interactive, require_confirmation, send, where
 from daemon.cli.output import emit, note, say, table
 from echokeep.api.history import (
     Client,
+    Event,
     GetHistoryStatus,
     HistoryStatus,
     ListPastSessions,
+    Match,
     Matches,
     PastSessions,
     SearchHistory,
@@ -30,6 +33,23 @@ Offset = Annotated[int, typer.Option(help="Skip this many first.")]
 
 def _minute(at: str) -> str:
     return at[:16].replace("T", " ")
+
+
+def _label(event: Event | Match) -> str:
+    what = event.speaker if event.kind == "message" else event.kind
+    return f"{what} ({event.outcome})" if event.outcome in ("failed", "refused") else what
+
+
+def offer_history(folder: str, *, wanted: bool, yes: bool) -> str:
+    """For `setup`: turn history on if a person says so, which `--yes` does not. Returns a line of advice."""
+    if not wanted and send(GetHistoryStatus(project=folder)).on:
+        return "History is on."
+    question = "Keep a searchable history of this project's agent sessions, past ones included, on this machine?"
+    # A program that reads the JSON answers a fixed list of questions.
+    if wanted or (not (yes or output.mode.json) and typer.confirm(question, err=True)):
+        send(TurnHistoryOn(project=folder, wait=False))
+        return "History is on; the daemon reads past sessions. `echokeep history off` stops it."
+    return "History is off; `echokeep history on` makes past sessions searchable."
 
 
 def _print_status(reply: HistoryStatus) -> None:
@@ -84,8 +104,7 @@ def _print_matches(reply: Matches) -> None:
         first = matches[0]
         say("  ".join(filter(None, (_minute(first.at), first.client, first.branch, session))), bold=True)
         for match in matches:
-            label = match.speaker if match.kind == "message" else f"{match.kind} {match.outcome or ''}".strip()
-            say(f"  {label}: {match.snippet}")
+            say(f"  {_label(match)}: {match.snippet}")
         say(f"  Resume: {first.resume}\n")
     if not reply.results:
         say("Nothing in the history matches.")
@@ -134,9 +153,7 @@ def list_sessions(limit: Limit = 20, offset: Offset = 0, project: ProjectOption 
 def _print_session(reply: ShownSession) -> None:
     say("  ".join(filter(None, (_minute(reply.started_at), reply.client, reply.branch, reply.session))), bold=True)
     for event in reply.events:
-        label = event.speaker if event.kind == "message" else event.kind
-        ending = f" ({event.outcome})" if event.outcome in ("failed", "refused") else ""
-        say(f"{event.at[11:16]} {label}{ending}: " + f"{event.text}\n{event.error}".strip().replace("\n", "\n      "))
+        say(f"{event.at[11:16]} {_label(event)}: " + f"{event.text}\n{event.error}".strip().replace("\n", "\n      "))
     if reply.files:
         say(f"\nEdited: {', '.join(reply.files)}")
     say(f"Resume: {reply.resume}")

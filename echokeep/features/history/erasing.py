@@ -24,7 +24,7 @@ _EVER = "9"  # sorts after every time
 
 def forget(db: Db, texts: list[Text]) -> None:
     """Blank out wherever a session quotes one of these entries."""
-    wording = keeping.wording_of({text.content or text.title for text in texts})
+    wording = keeping.wording_of({text.content or text.title for text in texts}, [text.title for text in texts])
     changed = False
     for session, event in events.every(db):
         if wording.search(events.words_of(event.text, event.error, event.cause)):

@@ -102,9 +102,9 @@ def without_tombstoned(text: str, tombstones: Container[str]) -> str:
     return text
 
 
-def wording_of(contents: Collection[str]) -> re.Pattern[str]:
-    """Finds these texts, and each longer line of them, in any spacing and letter case."""
-    parts = {part for content in contents for part in (content, *content.splitlines()) if part.strip()}
+def wording_of(contents: Collection[str], titles: Collection[str]) -> re.Pattern[str]:
+    """Finds these texts, and each longer line or title of them, in any spacing and letter case."""
+    parts = {part for content in contents for part in (content, *content.splitlines(), *titles) if part.strip()}
     telling = [part for part in parts if part in contents or len(part.strip()) >= _SHORTEST_LINE]
     spaced = (r"\s+".join(map(re.escape, part.strip().rstrip(".").split() or part.split())) for part in telling)
     choices = "|".join(sorted(spaced, key=len, reverse=True)) or "(?!)"

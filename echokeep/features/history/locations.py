@@ -89,8 +89,10 @@ def project_of(ctx: Context, client: Client, transcript: Path, folder: str) -> P
 
 
 def gemini_folder(ctx: Context, transcript: Path) -> str:
-    """Gemini CLI notes the folder beside the chats. Older versions only named their place after its hash."""
+    """Gemini CLI notes the folder beside the chats. Older versions gave only its hash, in the path and in the file."""
     place = next(folder.parent for folder in transcript.parents if folder.name.lower() == "chats")
-    checkouts = (os.fsencode(checkout) for project in with_history(ctx) for checkout in project.checkouts)
-    hashed = (os.fsdecode(checkout) for checkout in checkouts if sha256(checkout).hexdigest() == place.name)
-    return pointer_line(str(place / ".project_root")) or next(hashed, "")
+    if noted := pointer_line(str(place / ".project_root")):
+        return noted
+    clues = place.name + pointer_line(str(transcript))[:300]
+    checkouts = (checkout for project in with_history(ctx) for checkout in project.checkouts)
+    return next((str(checkout) for checkout in checkouts if sha256(bytes(checkout)).hexdigest() in clues), "")

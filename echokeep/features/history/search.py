@@ -38,7 +38,9 @@ def search(db: Db, project: Project, request: SearchHistory) -> list[Match]:
         # A command that was run again and again takes one place for each session.
         same = (hit.session, hit.text, hit.outcome)
         if same not in found:
-            snippet = snippets.of(words_of(hit.text, hit.error, hit.cause))
+            snippet = snippets.of(
+                words_of(f"{hit.text} →" if hit.text and hit.error else hit.text, hit.error, hit.cause)
+            )
             resume = resume_command(hit.client, hit.session, hit.folder)
             found[same] = Match(
                 hit.session, hit.client, hit.at, hit.speaker, snippet, hit.kind, hit.outcome, hit.branch, hit.id, resume

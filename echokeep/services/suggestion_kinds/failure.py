@@ -8,7 +8,7 @@ from echokeep.model.entries import Draft
 from echokeep.model.triggers import parse_trigger
 from echokeep.services.saving import save_draft, title_from
 from echokeep.services.suggestion_kinds import Decision, Effect, Kind
-from echokeep.store import triggers, views
+from echokeep.store import views
 from echokeep.store.views import Key
 
 _TAKEN_BACK = "its suggestion was taken back"
@@ -35,8 +35,6 @@ def save_lesson(ctx: Context, decision: Decision) -> Effect:
     if renewed:
         judge(ctx, key, None, person=decision.person, reason=None, confirmed_by=decision.confirmed_by)
     elif saved.status == "duplicate":
-        with ctx.store.write() as db:
-            triggers.add(db, key.pk, trigger, made_by=decision.person, at=ctx.timestamp())
         # The entry was there before, so an undo leaves it.
         return Effect(f"{key.id} says this already, and now comes up at {trigger}.")
     return Effect(f"Saved as {key.id}, which comes up at {trigger}.", {"saved": key.id})

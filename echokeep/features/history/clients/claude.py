@@ -20,7 +20,6 @@ _OPEN_CALLS = 100
 _REASON = re.compile(r"(?:the user said|provided the following reason for the rejection):\s*")
 _REFUSALS = ("The user doesn't want", "Permission for this tool use was denied")
 _SLASH_COMMAND = re.compile(r"<command-name>([^<]{1,200})</command-name>")
-_SLASH_ARGUMENTS = re.compile(r"<command-args>(.*)</command-args>", re.DOTALL)
 _SHELL_INPUT = re.compile(r"<bash-input>(.*)</bash-input>", re.DOTALL)
 # Claude Code writes these in the person's name.
 _NOT_TYPED = (
@@ -64,10 +63,11 @@ class ClaudeReader(LineReader):
         # A resumed session's file can begin with lines of the one before it, so the file's name counts.
         named = self.path.stem if _SESSION_ID.fullmatch(self.path.stem) else ""
         session = before.session or named or string(line, "sessionId") or self.path.stem
+        branch = string(line, "gitBranch") or before.branch
         self.setting = Setting(
             session,
             before.folder or string(line, "cwd"),
-            string(line, "gitBranch") or before.branch,
+            "" if branch == "HEAD" else branch,
             moment(line.get("timestamp")) or before.at,
             own_file or bool(line.get("isSidechain")),
         )
@@ -123,9 +123,9 @@ class ClaudeReader(LineReader):
 
 def _as_typed(text: str) -> str:
     if text.startswith("<command-") and (name := _SLASH_COMMAND.search(text)):
-        arguments = _SLASH_ARGUMENTS.search(text)
+        arguments = text.partition("<command-args>")[2].partition("</command-args>")[0].strip()
         # Alone, a command such as /clear or /model says nothing about the work.
-        return f"{name[1]} {arguments[1]}" if arguments and arguments[1].strip() else ""
+        return f"{name[1]} {arguments}" if arguments else ""
     if shell := _SHELL_INPUT.match(text):
         return f"!{shell[1]}"
     return "" if text.startswith(_NOT_TYPED) else text

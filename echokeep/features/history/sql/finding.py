@@ -93,8 +93,7 @@ def sessions_starting(db: Db, project_id: int, prefix: str) -> list[Session]:
 
 
 def last_session(db: Db, project_id: int, branch: str | None, *, other_than: str) -> Session | None:
-    """Claude Code calls a detached head `HEAD`."""
-    query = f"{_SESSIONS} AND nullif(branch, 'HEAD') IS ? AND name != ? ORDER BY ended_at DESC LIMIT 1"
+    query = f"{_SESSIONS} AND branch IS ? AND name != ? ORDER BY ended_at DESC LIMIT 1"
     return next(map(Session._make, db.rows(query, (project_id, branch, other_than))), None)
 
 

@@ -125,15 +125,17 @@ def test_older_codex_shapes(sandbox, project, clock, kept, history, wrapped):
     assert history("list")["sessions"][0]["branch"] == "work"
 
 
-def test_gemini_as_one_object_that_is_written_anew(sandbox, project, kept):
-    file = Path(sandbox.env["HOME"], ".gemini/tmp", sha256(bytes(project)).hexdigest(), "chats/session-1.json")
+@pytest.mark.parametrize("place", ["{}", "project"])
+def test_gemini_as_one_object_that_is_written_anew(sandbox, project, kept, place):
+    hashed = sha256(bytes(project)).hexdigest()
+    file = Path(sandbox.env["HOME"], ".gemini/tmp", place.format(hashed), "chats/session-1.json")
     output = "Command: make\nDirectory: (root)\nOutput: no rule\nExit Code: 2\nSignal: (none)"
     result = [{"functionResponse": {"response": {"output": output}}}]
     call = {"id": "c", "name": "run_shell_command", "args": {"command": "make"}, "status": "success", "result": result}
     asked = {"id": "1", "type": "user", "content": "See @a.py\n--- Content from referenced files ---\nCONTENT"}
     for answer in ({"content": "I will"}, {"content": "I will build.", "toolCalls": [call]}):
         messages = [asked, {"id": "i", "type": "info", "content": "Update"}, {"id": "2", "type": "gemini"} | answer]
-        write(file, json.dumps({"sessionId": "chat", "messages": messages}, indent=2))
+        write(file, json.dumps({"sessionId": "chat", "projectHash": hashed, "messages": messages}, indent=2))
         events = kept("chat")
     assert events == [("person", "See @a.py"), ("agent", "I will build."), ("agent", "make", "failed", "no rule")]
 
