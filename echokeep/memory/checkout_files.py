@@ -66,6 +66,11 @@ def listing(ctx: Context, project: Project, *, holding: str = "") -> Listing:
     return found
 
 
+def last_listing(ctx: Context, project: Project) -> Listing:
+    """Without asking whether it is still current."""
+    return ctx.shared(_Listings).get(project.path) or listing(ctx, project)
+
+
 def targets_for(kind: str, paths: Iterable[str], project_id: int) -> Iterator[Target]:
     """Just these files, at one watch for each of their folders."""
     names = defaultdict(list)

@@ -20,7 +20,7 @@ _COMMON_ENDING = re.compile(
     r"\.(?:mdx?|json|ya?ml|toml|txt|lock|mod|env|sh|py|[cm]?[jt]sx?|go|rs|rb|java|css|html|sql)$"
 )
 _NOT_A_NAME = re.compile(
-    r"(?<![a-z])(?:foo|bar|baz|xxx?|xyz|nnn+|yyyy|my|your|some|name|example|path/to|new)(?![a-z])|\.\.\.", re.I
+    r"(?<![a-z])(?:foo|bar|baz|xxx?|xyz|nnn+|yyyy|my|your|some|name|example|path/to|new)(?![a-z])|\.\.\.|\d\.x$", re.I
 )
 _GONE_OR_FORBIDDEN = re.compile(
     r"\b(?:removed|deleted|dropped|retired|gone|no longer|formerly|previously|renamed|replace[ds]|legacy|deprecated"

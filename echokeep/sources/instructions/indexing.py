@@ -7,7 +7,7 @@ from pathlib import Path
 
 from echokeep.base.errors import is_utf8
 from echokeep.base.findings import Finding
-from echokeep.memory.checkout_files import listing, targets_for
+from echokeep.memory.checkout_files import last_listing, targets_for
 from echokeep.memory.context import Context
 from echokeep.memory.documents import Document, read_document
 from echokeep.memory.ingest import Ingested
@@ -29,8 +29,8 @@ _CHANGES_OF_SHAPE = (NEW_FOLDER, f".git/HEAD/{NO_FILE}", f".git/ORIG_HEAD/{NO_FI
 
 def watch(kind: str, ctx: Context, project: Project | None) -> Iterator[Target]:
     """The places where a file is likely to appear, and the files that there are. Rescans find the rest."""
-    yield from _likely_places(kind, ctx, project)
     found = catalog(ctx, project)
+    yield from _likely_places(kind, ctx, project)
     found.watched = set(found.members)
     paths = (path for path, member in found.members.items() if member.kind == kind)
     yield from targets_for(kind, paths, project.id if project else GLOBAL)
@@ -44,7 +44,7 @@ def _likely_places(kind: str, ctx: Context, project: Project | None) -> Iterator
     # In the home folder, `.claude` holds the user's own.
     patterns = names if project.path / ".claude" == ctx.home.claude_dir else layout.PATTERNS[kind]
     yield Target(kind, project.path, (*patterns, *_CHANGES_OF_SHAPE), project.id)
-    for folder in listing(ctx, project).folders[1 : 1 + WATCHED_FOLDERS]:
+    for folder in last_listing(ctx, project).folders[1 : 1 + WATCHED_FOLDERS]:
         yield Target(kind, project.path / folder, (*names, NEW_FOLDER), project.id)
 
 

@@ -95,6 +95,7 @@ def test_what_raises_no_alarm(project, stale):
         "Import `github.com/pkg/errors`, send `application/json`, and read https://example.org/shop/guide.md.",
         "Please make sure, and just run it.",
         "Run `make -C vendor all`, `make test`, `just b`, `npm install`, `yarn jest` and `npm run dev`.",
+        "Backports go to the branch `shop/2.x`.",
         "Use `useState` and `snake_case`.",
         "If it exists, read `shop/notes.md`.",
     ]
