@@ -38,6 +38,7 @@ class Move(NamedTuple):
 class Change(NamedTuple):
     """What a commit did to a file. A blob is empty where there is no file."""
 
+    commit: str
     path: Path
     old: str
     new: str
@@ -139,12 +140,22 @@ class Repository:
         only = ("--", str(under))
         walk = ("rev-list", "--ignore-missing", "--full-history", "--topo-order", "--reverse", "--stdin")
         commits = git(self.root, "--literal-pathspecs", *walk, *only, stdin=os.fsencode("\n".join(ends) + "\n"))
-        compare = ("diff-tree", "--stdin", "--no-commit-id", "--root", "-m", "-r", "-z", "--no-renames")
+        compare = ("diff-tree", "--stdin", "--root", "-m", "-r", "-z", "--no-renames")
         fields = (commits and git(self.root, "--literal-pathspecs", *compare, *only, stdin=commits)) or b""
-        parts = fields.split(b"\0")
-        for status, name in zip(parts[::2], parts[1::2], strict=False):
-            old, new = status.decode().split()[2:4]
-            yield Change(self.root / os.fsdecode(name), _real(old), _real(new))
+        commit, parts = "", iter(map(os.fsdecode, fields.split(b"\0")))
+        for part in parts:
+            if part.startswith(":"):
+                old, new = part.split()[2:4]
+                yield Change(commit, self.root / next(parts, ""), _real(old), _real(new))
+            else:
+                commit = part
+
+    def leaves_folder(self, change: Change) -> bool:
+        """Whether the commit still has the file's folder. A merge does not count: the other side may have filled it."""
+        folder = change.path.parent.relative_to(self.root)
+        if git(self.root, "cat-file", "-e", f"{change.commit}:{folder}") is None:
+            return False
+        return git(self.root, "cat-file", "-e", f"{change.commit}^2") is None
 
 
 def _reflog(file: Path, offset: int) -> Iterator[Move]:

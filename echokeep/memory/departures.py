@@ -31,25 +31,28 @@ class Versions:
     """The entries in each committed version of a file. A version is parsed once."""
 
     def __init__(self, repository: Repository, parse: Callable[[bytes], Iterable[Proposal]]) -> None:
-        self._repository, self._parse = repository, parse
+        self.repository, self._parse = repository, parse
         self._names: dict[str, frozenset[Name]] = {"": frozenset()}
 
     def __getitem__(self, blob: str) -> frozenset[Name]:
         if blob not in self._names:
-            proposals = self._parse(self._repository.read(blob))
+            proposals = self._parse(self.repository.read(blob))
             self._names[blob] = frozenset(Name(proposal.hash, proposal.identity) for proposal in proposals)
         return self._names[blob]
 
 
 def deleted_by(changes: Iterable[Change], versions: Versions, names: Iterable[Name]) -> set[Name]:
-    """The entries that these commits deleted from a file and did not put back. Dropping the file deletes none."""
+    """The entries that these commits deleted from a file and did not put back.
+
+    Dropping a file deletes none, unless it was one entry's own and the files beside it stayed.
+    """
     # What each version of an entry is a version of.
     followed = {name: name for name in names}
     deleted: set[Name] = set()
     for change in changes:
-        if not change.new:
-            continue
         old, new = versions[change.old], versions[change.new]
+        if not change.new and not (len(old) == 1 and versions.repository.leaves_folder(change)):
+            continue
         added = new - old
         heirs = {part: name for name in added for part in name}
         deleted -= {followed[name] for name in added & followed.keys()}

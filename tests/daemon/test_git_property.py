@@ -209,4 +209,4 @@ def test_no_lesson_is_lost_and_nothing_ruled_out_returns(sandbox, request, proje
     for _ in range(STEPS):
         work.step()
     work.look()
-    assert work.owed
+    assert any(line.startswith("saved") for line in work.log)

@@ -67,6 +67,28 @@ def test_with_nothing_to_merge_a_save_goes_to_the_role_file(sandbox, request, pr
     assert save("A lesson.")["entry"]["path"] == str(echoes(project, "saved"))
 
 
+def test_a_commit_that_removes_one_save_deletes_it_and_one_that_removes_all_does_not(save, call, project):
+    git(project, "branch", "other")
+    paths = [save(text)["entry"]["path"] for text in ("Wrong.", "Right.")]
+    commit_all(project)
+    for path in paths:
+        git(project, "rm", "-q", path)
+        call("list", project=project)
+        commit_all(project)
+        assert [each["content"] for each in call("list", project=project)["entries"]] == ["Right."]
+
+
+def test_a_kept_entry_survives_export_and_import(save, call, app, project, tmp_path):
+    save("A lesson.")
+    git(project, "clean", "-qfd")
+    call("export", file=tmp_path / "all.jsonl")
+    other = tmp_path / "other"
+    other.mkdir()
+    call("import", file=tmp_path / "all.jsonl", into=other)
+    [found] = call("list", project=other)["entries"]
+    assert (found["branch"], found["path"]) == ("main", str(echoes(other, "saved")))
+
+
 def test_a_namesake_does_not_overwrite_a_kept_entry(save, call, project):
     save("First.", title="Deploys")
     git(project, "clean", "-qfd")

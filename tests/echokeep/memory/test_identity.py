@@ -137,11 +137,13 @@ def test_a_removed_project_comes_back_whole(call, project, ids, used):
     assert ids() == used
 
 
-def test_a_folder_that_is_no_longer_a_worktree_is_let_go(app, project, tmp_path, ids, used):
+def test_a_folder_that_is_no_longer_a_worktree_is_let_go_and_its_entries_kept(app, call, project, tmp_path, ids, used):
     commit_all(project)
     git(project, "worktree", "add", "-q", tmp_path / "linked")
     append(echoes(tmp_path / "linked"), entry("Only there"))
     assert "Only there" in ids()
     shutil.rmtree(project / ".git/worktrees")
+    assert [each["title"] for each in call("kept.list", project=project)["kept"]] == ["Only there"]
+    call("kept.drop", project=project, choice={"kept": True})
     assert ids() == used
     assert app.rescan(True) == 0
