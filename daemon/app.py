@@ -19,6 +19,7 @@ from echokeep.features.codegraph.settings import CodeSettings
 from echokeep.features.codegraph.sql import cited
 from echokeep.memory.context import Context
 from echokeep.memory.per_project import attempt_each
+from echokeep.memory.redacting import redact_again
 from echokeep.search.embeddings.client import Embedder
 from echokeep.services.extensions import installed
 from echokeep.services.settings import load_settings
@@ -105,6 +106,7 @@ def open_app(home: Home, *, to_stderr: bool) -> Iterator[App]:
     app = App(home, settings, open_store(home.store), installed())
     try:
         app.worker.recover()
+        redact_again(app)
         yield app
     finally:
         app.embedder.unload()

@@ -106,6 +106,9 @@ def _is_edit(known: Known, proposal: Proposal, rank: Rank) -> bool:
         return False
     if known.best_rank is None:
         return True
+    if any(former.digest == known.placed_digest for former in proposal.formerly):
+        # The file is as it was, and only redacted differently. That must not overrule a newer text from elsewhere.
+        return known.hash in (proposal.hash, *(former.text.hash for former in proposal.formerly))
     if known.line is None:
         # A copy that turns up in a worktree or an archive does not overrule the main checkout.
         return rank <= known.best_rank

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from echokeep.memory.context import Context
-from echokeep.model.entries import Place, Proposal, Rank
-from echokeep.store import audit, entries, files, placements, queue, views
+from echokeep.model.entries import Former, Place, Proposal, Rank
+from echokeep.store import audit, entries, files, placements, queue, verdicts, views
 from echokeep.store.db import Db
 from echokeep.store.entries import Reach
 
@@ -21,6 +21,12 @@ def add(
     if not proposals:
         return {}
     ids = entries.insert(db, place.project_id, reach(ctx, place.kind), proposals, today=ctx.today().isoformat())
+    for proposal in (proposal for proposal in proposals if proposal.formerly):
+        # Where the text stood already, its verdict is settled: one that was undone must not come back.
+        if all(
+            key.pk in ids for key in views.by_hash(db, proposal.hash, place.project_id) if key.text == proposal.text
+        ):
+            _carry_verdict(db, place.project_id, proposal, proposal.formerly)
     if audited:
         changes = (audit.Change(place.project_id, new, "created", None, "active", actor) for new in ids.values())
         audit.record(db, changes, at=ctx.timestamp())
@@ -40,11 +46,20 @@ def edit(ctx: Context, db: Db, place: Place, edits: Sequence[tuple[int, Proposal
     changes = []
     for pk, proposal in edits:
         key = keys[pk]
+        if formers := [f for f in proposal.formerly if (f.text, f.identity) == (key.text, key.identity)]:
+            _carry_verdict(db, place.project_id, proposal, formers)
         if (key.hash, key.identity) != (proposal.hash, proposal.identity):
             changes.append((key.id, "edited", key.hash[:12], proposal.hash[:12]))
         if tiers[pk] != proposal.draft.tier:
             changes.append((key.id, "tier", tiers[pk], proposal.draft.tier))
     audit.record(db, (audit.Change(place.project_id, *change, actor) for change in changes), at=ctx.timestamp())
+
+
+def _carry_verdict(db: Db, project_id: int, proposal: Proposal, formers: Sequence[Former]) -> None:
+    """A text that is only redacted differently keeps its verdict. The old row stays, for teammates yet to upgrade."""
+    carried, given = verdicts.on_former(db, project_id, proposal, formers), verdicts.on(db, project_id, proposal.text)
+    if carried and carried != given and (not given or given.at <= carried.at):
+        verdicts.put(db, carried)
 
 
 def follow_places(ctx: Context, db: Db, pks: list[int]) -> None:

@@ -67,6 +67,14 @@ class Place(NamedTuple):
     rank: Rank = Rank.MAIN
 
 
+class Former(NamedTuple):
+    """The keys that a text had under earlier rules of redaction. Verdicts and erasures may be stored under them."""
+
+    text: TextKey
+    identity: int
+    digest: int
+
+
 class Proposal(NamedTuple):
     """A draft that is safe to store. Only `propose` makes one."""
 
@@ -74,6 +82,7 @@ class Proposal(NamedTuple):
     hash: str
     identity: int
     digest: int
+    formerly: tuple[Former, ...] = ()
 
     @property
     def text(self) -> TextKey:

@@ -57,6 +57,8 @@ class Matching:
 
     def unchanged(self, own: list[Known]) -> None:
         self._pair(own, lambda k: k.placed_digest, lambda p: p.digest)
+        # As an earlier release redacted it.
+        self._pair(own, lambda k: k.placed_digest, lambda p: p.formerly[0].digest if p.formerly else p.digest)
 
     def changed(self, own: list[Known], others: list[Known], rank: Rank) -> None:
         """`own` stood in this file at the last read; `others` are the project's that share a hash or name."""

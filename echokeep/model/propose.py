@@ -1,14 +1,16 @@
 """The one way in: strip private blocks, redact secrets in every field, and only then bound the length."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from hashlib import sha256
 from typing import Any
 
-from echokeep.model.entries import Draft, Proposal
+from echokeep.model.entries import Draft, Former, Proposal
 from echokeep.model.private import strip_private
 from echokeep.model.redaction import redact, secret_spans
+from echokeep.model.secrets import first_rules
 
-_FIELDS = ("title", "content", "role", "source", "category", "domain", "evidence", "supersedes", "author")
+TEXT_FIELDS = ("title", "content", "role", "source", "category", "domain", "evidence", "supersedes", "author")
 # The most that any field but the body may hold.
 FIELD_BYTES = 4096
 
@@ -27,14 +29,16 @@ def _bound(text: str, limit: int) -> str:
     return text if len(text) * 4 <= limit else text.encode()[:limit].decode(errors="ignore")
 
 
-def _cleaned(draft: Draft, entry_bytes: int) -> Draft:
+def _cleaned(
+    draft: Draft, entry_bytes: int, strip: Callable[[str], str] = strip_private, hide: Callable[[str], str] = redact
+) -> Draft:
     marks: dict[str, None] = {}
 
     def through(text: str, limit: int = FIELD_BYTES) -> str:
         text = _storable(text)
-        public = strip_private(text)
+        public = strip(text)
         # Redact first: truncating could cut a secret in half.
-        safe = redact(public)
+        safe = hide(public)
         bounded = _bound(safe, limit)
         if safe != text:
             marks["redacted"] = None
@@ -46,7 +50,7 @@ def _cleaned(draft: Draft, entry_bytes: int) -> Draft:
 
     changes: dict[str, Any] = {
         name: through(value, entry_bytes if name == "content" else FIELD_BYTES)
-        for name in _FIELDS
+        for name in TEXT_FIELDS
         if (value := getattr(draft, name))
     }
     tags = [" ".join(through(tag).split()) for tag in draft.tags]
@@ -68,7 +72,24 @@ def propose(draft: Draft, *, entry_bytes: int) -> Proposal:
         or not (whole.isascii() or _storable(whole) == whole)
         or secret_spans(whole)
     ):
-        draft = _cleaned(draft, entry_bytes)
+        proposal = _with_keys(_cleaned(draft, entry_bytes))
+    elif first_rules.may_alter(whole) and first_rules.secret_spans(whole):
+        proposal = _with_keys(draft)
+    else:
+        return _with_keys(draft)
+    return proposal._replace(formerly=_formerly(draft, proposal, entry_bytes))
+
+
+def _formerly(draft: Draft, now: Proposal, entry_bytes: int) -> tuple[Former, ...]:
+    """As the first release stored it, and as that is once an upgrade has redacted it again."""
+    first = _cleaned(draft, entry_bytes, first_rules.strip_private, first_rules.redact)
+    if first == now.draft:
+        return ()
+    versions = (_with_keys(first), _with_keys(_cleaned(first, entry_bytes)))
+    return tuple(dict.fromkeys(Former(v.text, v.identity, v.digest) for v in versions if v.digest != now.digest))
+
+
+def _with_keys(draft: Draft) -> Proposal:
     body = content_hash(draft.content or draft.title)
     name = f"{draft.title}\0{draft.date}\0{draft.source}"
     rest = (

@@ -59,7 +59,7 @@ def insert(db: Db, project_id: int, reach: Reach, proposals: list[Proposal], *, 
             (pk, ids[pk], project_id, *reach, body, identity, digest, d.tier, FIRST_LAYER[d.tier],
              d.role, d.date or today, d.origin, d.category, d.domain, d.confidence, d.author, _topic(d),
              d.supersedes, title_key(d.title))
-            for pk, (d, body, identity, digest) in enumerate(proposals, first)
+            for pk, (d, body, identity, digest, _) in enumerate(proposals, first)
         ),
     )  # fmt: skip
     texts.insert(db, [Text.of(pk, proposal.draft) for pk, proposal in enumerate(proposals, first)])
@@ -75,7 +75,7 @@ def rewrite(db: Db, edits: Sequence[tuple[int, Proposal]]) -> None:
         [
             (body, identity, digest, d.tier, d.role, d.date, d.category, d.domain, d.confidence, d.author,
              _topic(d), d.supersedes, title_key(d.title), pk)
-            for pk, (d, body, identity, digest) in edits
+            for pk, (d, body, identity, digest, _) in edits
         ],
     )  # fmt: skip
     texts.replace(db, [Text.of(pk, proposal.draft) for pk, proposal in edits])

@@ -51,14 +51,17 @@ def erase(db: Db, texts: list[Text]) -> None:
     ):
         rows = db.rows(f"SELECT rowid, {column} FROM {table} WHERE {column} IS NOT NULL")
         if quoting := [rowid for rowid, reason in rows if quotes.are_in(reason)]:
-            with _notes_unlocked(db):
+            with notes_unlocked(db):
                 db.execute(f"UPDATE {table} SET {column} = ? WHERE rowid IN {EACH}", (blank, each(quoting)))
 
 
-def erase_of_forgotten(db: Db) -> int:
-    """Drop the reasons that an export or an older store has kept for forgotten entries. Returns how many."""
+def erase_of_forgotten(db: Db, *, live: Db | None = None) -> int:
+    """Drop the reasons that an export or an older store has kept for forgotten entries. Returns how many.
+
+    A backup does not know what was forgotten after it was taken, so it is given the `live` store.
+    """
     forgotten = "SELECT subject FROM audit WHERE action = 'forgotten' AND subject NOT IN (SELECT id FROM entries)"
-    return _erase_about(db, db.column(_WITH_MERGED.format(forgotten)))
+    return _erase_about(db, (live or db).column(_WITH_MERGED.format(forgotten)))
 
 
 def _erase_about(db: Db, ids: list[str]) -> int:
@@ -75,13 +78,13 @@ def _erase_about(db: Db, ids: list[str]) -> int:
         f" SELECT 1 FROM audit WHERE id IN {EACH} AND instr(note, reason) = 1)",
         (each(ids), each(ids), each(noted)),
     )
-    with _notes_unlocked(db):
+    with notes_unlocked(db):
         db.execute(f"UPDATE audit SET note = NULL WHERE id IN {EACH}", (each(noted),))
     return len(noted)
 
 
 @contextmanager
-def _notes_unlocked(db: Db) -> Iterator[None]:
+def notes_unlocked(db: Db) -> Iterator[None]:
     """Lift the trigger that keeps the audit trail append-only. A failure rolls back, which restores it too."""
     trigger = db.value("SELECT sql FROM sqlite_master WHERE name = 'audit_no_update'")
     db.execute("DROP TRIGGER audit_no_update")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from echokeep.api.entries import VerdictKind
-from echokeep.model.entries import Proposal
+from echokeep.model.entries import Former, Proposal
 from echokeep.model.text_keys import BODY_PREFIX, TextKey
 from echokeep.store import views
 from echokeep.store.db import EACH, Db, each
@@ -59,6 +59,21 @@ def on(db: Db, project_id: int, text: TextKey) -> Verdict | None:
     return found if found and found.title_key in (None, text.title) else None
 
 
+def on_former(db: Db, project_id: int, proposal: Proposal, formers: Iterable[Former]) -> Verdict | None:
+    """The verdict that holds for one of a text's former keys, under the keys that it has now."""
+    for former in formers:
+        if given := on(db, project_id, former.text):
+            now = proposal.text
+            # Texts that differed may now be alike but for their titles.
+            is_shared = any(other.text != now for other in views.by_hash(db, now.hash, project_id))
+            return given._replace(
+                hash=now.hash if given.hash == former.text.hash and not is_shared else now.titled,
+                identity=proposal.identity if given.identity == former.identity else given.identity,
+                title_key=given.title_key and now.title,
+            )
+    return None
+
+
 def on_body(db: Db, project_id: int, body_hash: str) -> list[Verdict]:
     """The verdicts on a body, whatever title they were given under."""
     query = f"SELECT {_COLUMNS} FROM verdicts WHERE project_id = ?1 AND {same_body_sql('hash', '?2')}"
@@ -98,7 +113,9 @@ class Keys:
         return text.hash in self.all or text.titled in self.all
 
     def covers(self, proposal: Proposal) -> bool:
-        return self.has_body(proposal.hash) and self.has(proposal.text)
+        if self.has_body(proposal.hash) and self.has(proposal.text):
+            return True
+        return bool(proposal.formerly) and any(self.has(former.text) for former in proposal.formerly)
 
 
 def forgotten_hashes(db: Db) -> set[str]:

@@ -9,7 +9,7 @@ import structlog
 from echokeep.base.errors import explain
 from echokeep.features.backup.sql import salvage
 from echokeep.memory.context import Context
-from echokeep.store import backups, meta, texts, verdicts
+from echokeep.store import backups, meta, reasons, redacting, texts, verdicts
 from echokeep.store.db import Db
 
 log = structlog.get_logger()
@@ -37,6 +37,9 @@ def _purge(ctx: Context, path: Path) -> None:
         texts.reindex(db)
         erased = salvage.erase_forgotten(db, verdicts.forgotten_hashes(live), ctx.extensions.tables)
         erased += salvage.follow_texts(live, db)
+        reasons.erase_of_forgotten(db, live=live)
+        if redacting.is_due(db):
+            redacting.redact_rows(db, ctx.extensions.tables)
         # A backup taken between a deletion and its scrub has the words in its index still.
         if erased or meta.get(db, "scrub_pending"):
             texts.optimize(db)

@@ -116,7 +116,8 @@ def _edit(ctx: Context, db: Db, share: Share, known: list[tuple[Local, EntryReco
     for entry, record, proposal in known:
         has_lost = any(version.digest == entry.digest for version in record.lost)
         own_old_branch = record.writer == share.writer and entry.digest in record.earlier and not has_lost
-        if entry.digest == proposal.digest or (own_old_branch and entry.in_files):
+        # An entry that has moved into a personal file is that file's now.
+        if entry.digest == proposal.digest or (entry.in_files and (own_old_branch or not entry.shareable)):
             continue
         edits.append((entry.pk, proposal))
         if entry.digest in record.barred:
