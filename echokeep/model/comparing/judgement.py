@@ -81,7 +81,7 @@ def _judge_whole(old: Statement, new: Statement, cosine: Cosine, fitted: Fitted)
         explicit = max(signs.change, signs.change_of_choice, signs.opposed) >= 0.5
         return Judgement(relation, certainty, _reason(old, new, signs, difference), explicit)
     # A few words turn up in a much longer text by chance.
-    if 4 * min(len(old.words), len(new.words)) < max(len(old.words), len(new.words)):
+    if 5 * min(len(old.sequence), len(new.sequence)) < max(len(old.sequence), len(new.sequence)):
         return None
     return relation and Judgement(relation, certainty, "they say the same in other words", explicit=False)
 
