@@ -82,6 +82,7 @@ def conflict_line(path: Path, *, limit: int) -> int | None:
         return None
     if not data or (b"<<<<<<<" not in data and b">>>>>>>" not in data):
         return None
+    data = b"\n".join(data.splitlines())
     markers = list(_markers(data))
     first = _first_unquoted(markers) or _first_new(path, markers)
     return data.count(b"\n", 0, first.start) + 1 if first else None

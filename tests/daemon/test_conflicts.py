@@ -70,7 +70,9 @@ def test_quoted_markers_are_text(call, project, body):
     assert conflicts(call) == []
 
 
-@pytest.mark.parametrize("rest", ["<<<<<<< HEAD\n", "=======\ntheirs\n>>>>>>> other\n", f"```\nopen\n{QUOTED}\n"])
+@pytest.mark.parametrize(
+    "rest", ["<<<<<<< HEAD\n", "x\r<<<<<<< HEAD\r", "=======\ntheirs\n>>>>>>> other\n", f"```\nopen\n{QUOTED}\n"]
+)
 def test_a_half_resolved_conflict_still_holds_the_file(call, project, rest):
     file = write(echoes(project), entry("Base"))
     before = shown(call, project)
