@@ -163,7 +163,6 @@ def measure(bench: Bench, mebibytes: int) -> Iterator[tuple[str, bool]]:
     files = [large, small, *(transcripts.write(MIB) for _ in range(round(mebibytes * 5 / 6 / 1.06)))]
     size = sum(file.stat().st_size for file in files)
     run = Run(bench, project)
-    usual = [run.save_and_hook() for _ in range(20)]
     bare = min(floor(files) for _ in range(2))
     memory, before = [run.memory()], run.cpu()
     reports = run.turn_on(lambda: memory.append(run.memory()))
@@ -180,8 +179,10 @@ def measure(bench: Bench, mebibytes: int) -> Iterator[tuple[str, bool]]:
         large_cpu < 1.5 * small_cpu,
     )
     bench.ask("history.off", project=project, erase=True)
+    usual = [run.save_and_hook() for _ in range(15)]
     busy: list[tuple[float, float]] = []
     run.turn_on(lambda: busy.append(run.save_and_hook()))
+    usual += (run.save_and_hook() for _ in range(15))
     for column, name in enumerate(("save", "hook")):
         calm, loaded = ([times[column] for times in each] for each in (usual, busy))
         figures = [f"{median(each):.0f} ms, p95 {percentile(each, 0.95):.0f}" for each in (calm, loaded)]

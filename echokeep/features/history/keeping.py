@@ -8,10 +8,13 @@ from echokeep.model.text_keys import BODY_PREFIX
 
 FORGOTTEN = "[FORGOTTEN]"
 
+# A fixed list, since the text is searched once for each name that is never closed.
 _ADDED = re.compile(
-    r"<(echokeep[\w-]*|system-reminder|hook_context|hook_prompt|[\w-]+-hook|session_context|state_snapshot"
-    r"|ide_\w+|local-command-\w+|command-(?:name|message|args)|bash-std(?:out|err)|[\w-]+-notification"
-    r"|teammate-message|cross-session-message|environment_context|user_instructions|file-content)(?:\s[^<>]{0,500})?>"
+    r"<(echokeep-memory|system-reminder|hook_context|hook_prompt"
+    r"|(?:user-prompt-submit|session-start|post-tool-use)-hook"
+    r"|ide_(?:selection|opened_file|diagnostics)|local-command-(?:stdout|stderr|caveat)|command-(?:name|message|args)"
+    r"|bash-std(?:out|err)|(?:task|bash|agent)-notification|teammate-message|cross-session-message|session_context"
+    r"|state_snapshot|environment_context|user_instructions|file-content)(?:\s[^<>]{0,500})?>"
 )
 _COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _ERROR_WRAPPING = re.compile(r"</?(?:tool_use_error|error)>|\A(?:Error: )?Exit code -?\d+\n")

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from echokeep.base.errors import EchokeepError
@@ -71,6 +73,18 @@ def test_a_large_transcript_goes_in_steps_that_a_save_does_not_wait_for(
     assert call("save", project=project, content="A lesson")["status"] == "saved"
     assert history("status")["events"] == 1 and history("status")["unread_bytes"] > 0
     assert kept() == [("agent", f"make {number}", "failed", f"no rule {number}") for number in range(15)]
+
+
+def test_a_step_ends_early_while_a_request_is_open(session, history, app):
+    one = session()
+    for _ in range(10):
+        one.answer("word " * 10_000)
+    rescan(app)
+    with app.requests.answering(), ThreadPoolExecutor() as worker:
+        worker.submit(app.worker.step).result()
+    assert history("status")["events"] == 2
+    app.worker.step()
+    assert history("status")["events"] == 10
 
 
 def test_sessions_go_to_the_project_in_which_they_began(session, call, project, sandbox, lines_read):
