@@ -240,6 +240,8 @@ def test_every_table_is_exported_or_known_to_be_made_again():
     made_again = {"worktrees", "observations", "files", "findings", "jobs", "meta", "vectors", "session_items"}
     made_again |= {"beetl_sessions", "beetl_mirrors", "crawls", "untied", "citation_checks"}
     made_again |= {"levelset_reports", "levelset_signals", "git_positions"}
+    # What was said in sessions stays on its machine.
+    made_again |= {"history_projects", "history_sessions", "history_events", "session_summaries"}
     modules("echokeep.store.tables")
     parts("tables")
     rest = SQLModel.metadata.tables.keys() - own_lines - made_again - export_rows.carried(installed().tables).keys()
