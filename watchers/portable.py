@@ -9,9 +9,19 @@ from watchdog.observers.api import ObservedWatch
 from watchers.backend import Listener
 
 
+def _subfolders(folder: str) -> set[tuple[str, int]]:
+    """With their inodes, so that one which was replaced counts as changed."""
+    try:
+        with os.scandir(folder) as entries:
+            return {(entry.name, entry.inode()) for entry in entries if entry.is_dir()}
+    except OSError:
+        return set()
+
+
 class _Handler(events.FileSystemEventHandler):
     def __init__(self, folder: str, listener: Listener) -> None:
         self._folder, self._listener = folder, listener
+        self._subfolders = _subfolders(folder)
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         structural = event.event_type in ("created", "deleted", "moved")
@@ -19,6 +29,11 @@ class _Handler(events.FileSystemEventHandler):
             for path in filter(None, map(os.fsdecode, (event.src_path, event.dest_path))):
                 name = "" if path == self._folder else os.path.basename(path)
                 self._listener.changed(self._folder, name, structural=structural)
+        elif event.event_type == "modified":
+            # On macOS this is all that a watch of one folder hears of a subfolder that comes or goes.
+            before, self._subfolders = self._subfolders, _subfolders(self._folder)
+            for name in {name for name, _ in before ^ self._subfolders}:
+                self._listener.changed(self._folder, name, structural=True)
 
 
 class PortableBackend:

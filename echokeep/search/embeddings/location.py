@@ -23,12 +23,12 @@ def onnx_file(folder: Path) -> Path | None:
 
 def download(model: str, folder: Path) -> None:
     from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError
+    from huggingface_hub.errors import RemoteEntryNotFoundError
 
     hf_hub_download(model, TOKENIZER, local_dir=folder)
     for name in ONNX_FILES:
         try:
             hf_hub_download(model, name, local_dir=folder)
-        except EntryNotFoundError:
+        except RemoteEntryNotFoundError:  # its base class also covers a download that failed
             continue
         return
