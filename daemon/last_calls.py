@@ -10,14 +10,13 @@ from typing import Literal
 
 from echokeep.api.clients import CLIENTS
 from echokeep.base.home import Home
-from echokeep.memory.context import Context
 
 Channel = Literal["mcp", "hooks"]
 
 
-def note(ctx: Context, client: str, channel: Channel) -> None:
+def note(home: Home, client: str, channel: Channel, at: datetime) -> None:
     if client in CLIENTS:
-        file, now = ctx.home.data_dir / "last-calls" / f"{client}.{channel}", ctx.clock().timestamp()
+        file, now = home.data_dir / "last-calls" / f"{client}.{channel}", at.timestamp()
         with suppress(OSError):  # a full disk must not cost the agent its answer
             if not file.exists():
                 file.parent.mkdir(mode=0o700, exist_ok=True)

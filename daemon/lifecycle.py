@@ -14,6 +14,7 @@ from daemon.dispatch import dispatch, operations
 from daemon.embedding import run_embedding
 from daemon.footprint import Trimmer, keep_one_heap, migrate_apart, tune_interpreter
 from daemon.logs import configure_logs
+from daemon.mcp.shared_host import SharedHost
 from daemon.notify import Notifier
 from daemon.protocol import Progress, connect, exchange
 from daemon.scheduler import Scheduler
@@ -152,6 +153,7 @@ class Daemon:
         with self._app.store.read() as db:
             log.info("daemon.ready", version=__version__, pid=os.getpid(), projects=project_store.count(db))
         self._notifier.ready()
+        self._app.shared(SharedHost, self._app.home).renew_openings()
 
     def _stuck_threads(self) -> list[str]:
         worker_seconds = self._app.settings.queue.lease_seconds + _GRACE_SECONDS

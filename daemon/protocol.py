@@ -48,6 +48,14 @@ def connect(path: os.PathLike[str] | str) -> _socket.socket | None:
     except (FileNotFoundError, ConnectionRefusedError):
         connection.close()
         return None
+    except PermissionError:
+        connection.close()
+        raise EchokeepError(
+            "SOCKET_FORBIDDEN",
+            "this process may not connect to the daemon, as in an agent's sandbox",
+            fix="Use the MCP tools, such as memory_search and memory_save, or run this outside the sandbox.",
+            path=path,
+        ) from None
     return connection
 
 

@@ -1,7 +1,5 @@
 """A hook's conversation with the daemon."""
 
-import os
-
 from daemon import protocol
 from echokeep.api.messages import Request, as_json, reply_to
 from echokeep.base import folders
@@ -19,8 +17,3 @@ def ask(request: "Request[Reply]") -> "Reply | None":
     if not connection:
         return None
     return reply_to(request, protocol.exchange(connection, request.operation, as_json(request)))
-
-
-def agent_names(payload: Payload) -> list[str]:
-    names = (os.environ.get("ECHOKEEP_AGENT"), payload.get("teammate_name"), payload.get("agent_type"))
-    return [str(name) for name in names if name]

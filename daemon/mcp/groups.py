@@ -10,6 +10,11 @@ from echokeep.base.home import Home
 GROUPS: tuple[str, ...] = get_args(ToolGroup)
 
 
+def is_whole_set(groups: Iterable[str]) -> bool:
+    """That has the full schemas, against which a program may check its arguments. A smaller set has shorter ones."""
+    return "extra" in groups
+
+
 def named(tools: str) -> set[str]:
     """The words of a `--tools` value."""
     words = {word.strip().lower() for word in tools.split(",")}

@@ -1,54 +1,72 @@
-"""The SDK's earlier answers to the requests with which a client opens a session.
+"""The SDK's recorded answers to the requests with which a client opens a session.
 
 The SDK takes a second or two to load, and a headless client does not wait that long for its tools. These answers
-depend only on the request, the groups of tools and our code, so they can be given again meanwhile.
+depend only on our code and the protocol's version, so they can be given while it loads. `recording.py` makes them.
 """
 
 import json
-import os
+from collections.abc import Sequence
 from contextlib import suppress
-from hashlib import sha256
+from functools import cached_property
 from pathlib import Path
+from zlib import crc32
 
+import echokeep.api
+from daemon.mcp.groups import is_whole_set
 from daemon.protocol import Message
-from echokeep import __version__
 from echokeep.base.files import write_atomic
+from echokeep.base.home import Home
 
-_METHODS = ("initialize", "server/discover", "tools/list", "prompts/list", "resources/list", "resources/templates/list")
-_KEPT = 200
+VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
+# What the SDK answers a client that asks for a version which it does not know.
+OTHER_VERSION = "0000-00-00"
 
 
-def _anonymous(value: object) -> object:
-    """Without the client's name and version, which changes almost daily and bears on no answer."""
-    if not isinstance(value, dict):
-        return value
-    return {key: _anonymous(part) for key, part in value.items() if not key.endswith("clientInfo")}
+def key_of(version: str, groups: Sequence[str]) -> str:
+    return f"{version} {'whole' if is_whole_set(groups) else 'short'}"
+
+
+def _code_stamp() -> int:
+    files = (*Path(__file__).parent.rglob("*.py"), *Path(echokeep.api.__file__).parent.glob("*.py"))
+    return crc32(str([echokeep.__version__, *sorted(file.stat().st_mtime_ns for file in files)]).encode())
 
 
 class Openings:
-    def __init__(self, folder: Path, groups: list[str]) -> None:
-        code = sorted(file.stat().st_mtime_ns for file in Path(__file__).parent.rglob("*.py"))
-        self._folder, self._context = folder, [__version__, code, groups]
+    def __init__(self, home: Home) -> None:
+        self.file = home.data_dir / "mcp-openings.json"
 
-    def place_of(self, request: Message, opening: Message | None) -> Path | None:
-        """Where the answer to this request is kept, if it is of a kind that is. `opening` is the `initialize`."""
-        if request.get("method") not in _METHODS:
-            return None
-        asked = [self._context, opening and opening.get("params"), request["method"], request.get("params")]
-        return self._folder / sha256(json.dumps([*map(_anonymous, asked)], sort_keys=True).encode()).hexdigest()[:32]
+    @cached_property
+    def _recorded(self) -> Message:
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            recorded: Message = json.loads(self.file.read_bytes())
+            if recorded["code"] == _code_stamp():
+                return recorded
+        return {}
 
-    def recall(self, place: Path) -> Message | None:
-        with suppress(OSError, ValueError):
-            answer = json.loads(place.read_bytes())
-            return answer if isinstance(answer, dict) else None
-        return None
+    def are_current(self) -> bool:
+        return bool(self._recorded)
 
-    def keep(self, place: Path, answer: Message) -> None:
-        answer = answer | {"id": None}
-        if answer == self.recall(place):
-            return
+    def save(self, results: dict[str, dict[str, Message]], groups: dict[str, str]) -> None:
+        """`results` has each method's, under `key_of`. `groups` names each tool's."""
         with suppress(OSError):  # all that is lost is a quick start
-            self._folder.mkdir(mode=0o700, exist_ok=True)
-            write_atomic(place, json.dumps(answer).encode())
-            for old in sorted(self._folder.iterdir(), key=os.path.getmtime)[:-_KEPT]:
-                old.unlink()
+            write_atomic(self.file, json.dumps({"code": _code_stamp(), "results": results, "groups": groups}).encode())
+
+    def result(self, request: Message, handshake: Sequence[Message], groups: Sequence[str]) -> Message | None:
+        """None for any request that is not as plain as the recorded one."""
+        with suppress(LookupError, TypeError, AttributeError):
+            method, asked, results = request["method"], request.get("params") or {}, self._recorded["results"]
+            opening = request if method == "initialize" else next(iter(handshake), None)
+            if opening:
+                version = key_of(opening["params"]["protocolVersion"], groups)
+                is_known = "initialize" in results.get(version, ())
+                result: Message = results[version if is_known else key_of(OTHER_VERSION, groups)][method]
+            else:
+                result = results[key_of(asked["_meta"][VERSION_KEY], groups)][method]
+            if method == "initialize":
+                return result if asked["clientInfo"]["name"] and isinstance(asked["capabilities"], dict) else None
+            if asked.get("cursor"):
+                return None
+            if method == "tools/list":
+                return result | {"tools": [t for t in result["tools"] if self._recorded["groups"][t["name"]] in groups]}
+            return result
+        return None

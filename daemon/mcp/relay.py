@@ -11,8 +11,6 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple
 
 from daemon import protocol
 from daemon.mcp.openings import Openings
@@ -25,13 +23,6 @@ from echokeep.base.home import Home
 
 _INTERNAL_ERROR = -32603
 _LOST = "echokeep's server stopped before it answered [DAEMON_STOPPED] Call the tool again."
-
-
-class _Waiting(NamedTuple):
-    """A request that the host has yet to answer."""
-
-    answered: bool  # the client has had its answer
-    keep_at: Path | None = None
 
 
 def _parsed(line: bytes) -> Message:
@@ -52,9 +43,10 @@ class Relay:
         self._home, self._request = Home.from_environment(), request
         self._offer = self._ask_daemon() or self._offer_without_daemon()
         self._groups = self._offer.groups
-        self._openings = Openings(self._home.data_dir / "mcp-openings", self._groups)
+        self._openings = Openings(self._home)
         self._handshake: list[Message] = []
-        self._waiting: dict[str | int | None, _Waiting] = {}
+        # The requests that the host has yet to answer, each with whether the client has had its answer.
+        self._waiting: dict[str | int | None, bool] = {}
         self._host: socket.socket | None = None
         self._own_host: subprocess.Popen[bytes] | None = None
         self._host_has_spoken = False
@@ -89,7 +81,7 @@ class Relay:
         whom = {"project": self._request.project, "agent": os.environ.get("ECHOKEEP_AGENT"), "groups": self._groups}
         with self._changed:
             self._host = host
-            self._waiting = {message["id"]: _Waiting(True) for message in self._handshake if "id" in message}
+            self._waiting = {message["id"]: True for message in self._handshake if "id" in message}
         with suppress(OSError):
             host.sendall(b"".join(map(protocol.encode, [whom, *self._handshake])))
         threading.Thread(target=self._listen, args=(host,), daemon=True).start()
@@ -107,8 +99,8 @@ class Relay:
                     self._from_host(line)
         with self._changed:
             error = {"code": _INTERNAL_ERROR, "message": _LOST}
-            for asked, waiting in self._waiting.items():
-                if not waiting.answered:
+            for asked, answered in self._waiting.items():
+                if not answered:
                     self._tell_client(protocol.encode({"jsonrpc": "2.0", "id": asked, "error": error}))
             self._host, self._waiting = None, {}
             self._changed.notify()
@@ -118,10 +110,7 @@ class Relay:
         message = _parsed(line)
         with self._changed:
             self._host_has_spoken = True
-            waiting = None if "method" in message else self._waiting.pop(_request_id(message), None)
-            if waiting and waiting.keep_at and "result" in message:
-                self._openings.keep(waiting.keep_at, message)
-            if not (waiting and waiting.answered):
+            if "method" in message or not self._waiting.pop(_request_id(message), False):
                 self._tell_client(line)
             self._changed.notify()
 
@@ -145,11 +134,10 @@ class Relay:
             host.sendall(line.rstrip(b"\n") + b"\n")
 
     def _note_request(self, request: Message) -> None:
-        place = self._openings.place_of(request, next(iter(self._handshake), None))
-        earlier = self._openings.recall(place) if place and not self._host_has_spoken else None
-        if earlier:
-            self._tell_client(protocol.encode(earlier | {"id": request["id"]}))
-        self._waiting[request["id"]] = _Waiting(bool(earlier), place)
+        result = None if self._host_has_spoken else self._openings.result(request, self._handshake, self._groups)
+        if result:
+            self._tell_client(protocol.encode({"jsonrpc": "2.0", "id": request["id"], "result": result}))
+        self._waiting[request["id"]] = bool(result)
 
     def run(self) -> None:
         """Return when the client has closed our stdin and has had its answers."""
@@ -157,7 +145,7 @@ class Relay:
         for line in sys.stdin.buffer:
             self._from_client(line)
         with self._changed:
-            self._changed.wait_for(lambda: all(waiting.answered for waiting in self._waiting.values()), timeout=10)
+            self._changed.wait_for(lambda: all(self._waiting.values()), timeout=10)
             if self._own_host:
                 self._own_host.kill()
                 self._own_host.wait()

@@ -8,6 +8,7 @@ from mcp.server import MCPServer
 from mcp.types import Tool as Listed
 from mcp.types import ToolAnnotations
 
+from daemon.mcp.groups import is_whole_set
 from daemon.mcp.tool import Tool
 from echokeep import __version__
 from echokeep.base.discovery import collect
@@ -43,8 +44,7 @@ def _shortened(argument: dict[str, Any], *, keep_null: bool) -> dict[str, Any]:
 class Server(MCPServer[Any]):
     def __init__(self, groups: frozenset[str]) -> None:
         super().__init__("echokeep", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
-        # A program that was written against the whole set may check its arguments against the schemas.
-        self._keep_null = "extra" in groups
+        self._keep_null = is_whole_set(groups)
         for tool in declared():
             if tool.group in groups:
                 description = inspect.getdoc(tool.function)

@@ -6,6 +6,7 @@ import subprocess
 import threading
 from pathlib import Path
 
+from daemon.mcp.openings import Openings
 from daemon.protocol import address, connect
 from echokeep.base.children import start_module
 from echokeep.base.home import Home
@@ -13,7 +14,7 @@ from echokeep.base.home import Home
 
 class SharedHost:
     def __init__(self, home: Home) -> None:
-        self._path, self._lock = home.data_dir / "mcp.sock", threading.Lock()
+        self._home, self._path, self._lock = home, home.data_dir / "mcp.sock", threading.Lock()
 
     def socket(self) -> Path:
         """Where it listens. A client can connect at once, and is answered when the SDK has loaded."""
@@ -23,6 +24,12 @@ class SharedHost:
             else:
                 self._start()
         return self._path
+
+    def renew_openings(self) -> None:
+        """After an upgrade, have the recorded answers made again before a client needs them."""
+        openings = Openings(self._home)
+        if openings.file.exists() and not openings.are_current():
+            self.socket()
 
     def _start(self) -> None:
         self._path.unlink(missing_ok=True)

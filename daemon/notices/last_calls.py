@@ -6,7 +6,7 @@ from daemon.notices import Occasion
 
 
 def note_call(app: App, occasion: Occasion) -> None:
-    last_calls.note(app, occasion.hook.client, "hooks")
+    last_calls.note(app.home, occasion.hook.client, "hooks", app.clock())
 
 
 LISTENERS = (note_call,)

@@ -18,5 +18,5 @@ def open_tools(app: App, request: OpenTools) -> Offer:
 
     offered = groups.chosen(request.tools, in_use, planning_tools=app.settings.mcp.planning_tools)
     if request.client:
-        last_calls.note(app, request.client, "mcp")
+        last_calls.note(app.home, request.client, "mcp", app.clock())
     return Offer(groups=offered, socket=str(app.shared(SharedHost, app.home).socket()) if app.running else None)

@@ -15,6 +15,9 @@ from echokeep.base.errors import EchokeepError
 from echokeep.base.files import write_atomic
 from echokeep.base.home import Home
 
+# The daemon finds these clients' transcripts and instruction files by them.
+_TRANSCRIPT_VARIABLES = ("CODEX_HOME", "GEMINI_CLI_HOME")
+
 
 @dataclass
 class ServiceStatus:
@@ -35,7 +38,7 @@ def choose(name: str | None = None) -> Platform:
 
 def service_text(platform: Platform) -> str:
     command = [*command_line(), "run"]
-    environment = carried_environment()
+    environment = carried_environment(*_TRANSCRIPT_VARIABLES)
     for word in (*command, *environment.values()):
         if any(letter < " " or "\ud800" <= letter <= "\udfff" for letter in word):
             raise EchokeepError(

@@ -18,6 +18,11 @@ _SERVICE = f"{_DOMAIN}/{_LABEL}"
 class Launchd:
     name, tool = "launchd", "launchctl"
 
+    def answers(self) -> bool:
+        with suppress(EchokeepError):
+            return bool(control("launchctl", "print", _DOMAIN))
+        return False
+
     def file(self) -> Path:
         return Path.home() / "Library/LaunchAgents" / f"{_LABEL}.plist"
 

@@ -19,6 +19,9 @@ class Platform(Protocol):
     name: str
     tool: str
 
+    def answers(self) -> bool:
+        """Whether this user has a service manager at all, which one in a container has not."""
+
     def file(self) -> Path: ...
 
     def render(self, command: list[str], environment: dict[str, str]) -> str: ...
@@ -41,11 +44,11 @@ def template(folder: str, name: str) -> str:
     return ((here if (here / folder).is_dir() else here.parents[1]) / folder / name).read_text(encoding="utf-8")
 
 
-def control(*command: str) -> str:
+def control(*command: str, env: dict[str, str] | None = None) -> str:
     """Run `systemctl` or `launchctl`, and return what it printed."""
     try:
         done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=_PATIENCE_SECONDS
+            command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", env=env, timeout=_PATIENCE_SECONDS
         )
     except subprocess.TimeoutExpired:
         reason = f"no answer in {_PATIENCE_SECONDS} s"

@@ -2,7 +2,9 @@
 
 import os
 import re
+import shlex
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from string import Template
 
@@ -35,7 +37,20 @@ def _has_backoff() -> bool:
 class Systemd:
     name, tool = "systemd", "systemctl"
 
+    @cached_property
+    def _unit_path(self) -> list[Path]:
+        """The folders in which the running manager looks for units; none if there is no manager."""
+        with suppress(EchokeepError, ValueError):
+            return list(map(Path, shlex.split(_systemctl("show", "--property=UnitPath", "--value"))))
+        return []
+
+    def answers(self) -> bool:
+        return bool(self._unit_path)
+
     def file(self) -> Path:
+        # The manager has an environment of its own, so the shell's XDG_CONFIG_HOME may mean nothing to it.
+        if control_folder := next((folder for folder in self._unit_path if folder.name == "user.control"), None):
+            return control_folder.with_name("user") / _UNIT
         return Path(os.environ.get("XDG_CONFIG_HOME") or "~/.config").expanduser().absolute() / "systemd/user" / _UNIT
 
     def render(self, command: list[str], environment: dict[str, str]) -> str:
@@ -48,13 +63,17 @@ class Systemd:
             backoff=_BACKOFF if _has_backoff() else _FIXED_WAIT,
         )
 
+    def _change_links(self, *arguments: str) -> None:
+        # In some setups `systemctl` makes the links itself, and must then look where the manager does.
+        control("systemctl", "--user", *arguments, env=os.environ | {"XDG_CONFIG_HOME": str(self.file().parents[2])})
+
     def start(self) -> None:
         _systemctl("daemon-reload")
-        _systemctl("enable", _UNIT)
+        self._change_links("enable", _UNIT)
         _systemctl("restart", _UNIT)
 
     def stop(self) -> None:
-        _systemctl("disable", "--now", _UNIT)
+        self._change_links("disable", "--now", _UNIT)
 
     def forget(self) -> None:
         # With no systemd to talk to, there is nothing that remembers the unit.

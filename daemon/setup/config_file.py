@@ -26,6 +26,7 @@ Change = Literal["created", "updated", "deleted", "unchanged"]
 
 _LIMIT_BYTES = 256 * 2**20
 _INDENT = re.compile(r'^[ \t]+(?=")', re.MULTILINE)
+_OURS = b"Written by `echokeep setup`"
 _BY_HAND = "Correct the file and run `echokeep setup` again, or edit it by hand as docs/setup.md shows."
 
 
@@ -109,10 +110,20 @@ def _edited(path: Path, data: bytes, edit: Edit) -> bytes | None:
     return codecs.BOM_UTF8 * data.startswith(codecs.BOM_UTF8) + text.encode(errors="backslashreplace")
 
 
-def _apply(path: Path, edit: Edit, within: Path | None, *, dry_run: bool) -> Change:
+def _replaced(path: Path, data: bytes, text: str) -> bytes | None:
+    if data and _OURS not in data[:200]:
+        if not text:
+            return None
+        raise BadFile(
+            "HARNESS_CONFIG_INVALID", "this file is not echokeep's; left untouched", fix="Rename it.", path=path
+        )
+    return None if data == text.encode() else text.encode()
+
+
+def _apply(path: Path, edit: Edit | str, within: Path | None, *, dry_run: bool) -> Change:
     seen = stamp(path)
     old = read_bytes(path, limit=_LIMIT_BYTES, within=within)
-    new = _edited(path, old or b"", edit)
+    new = _replaced(path, old or b"", edit) if isinstance(edit, str) else _edited(path, old or b"", edit)
     if new is None:
         return "unchanged"
     real = path.resolve()
@@ -130,11 +141,22 @@ def _apply(path: Path, edit: Edit, within: Path | None, *, dry_run: bool) -> Cha
         return change
     mode = 0o600 if old is None else stat.S_IMODE(real.stat().st_mode)
     real.parent.mkdir(parents=True, exist_ok=True)
-    write_atomic(real, new or (b"" if path.suffix == ".toml" else b"{}\n"), mode=mode)
+    write_atomic(real, new or (b"{}\n" if path.suffix == ".json" else b""), mode=mode)
     real.chmod(mode)  # past the umask
     return change
 
 
-def edit_file(path: Path, edit: Edit, *, dry_run: bool, within: Path | None = None) -> Change:
-    """Write only if the edit changes something. A link stays a link; a file that is left empty goes."""
+def read_table(path: Path) -> Table:
+    """Empty for a file that is absent or unusable, which editing it reports."""
+    found: Table = {}
+    with suppress(BadFile, OSError):
+        _edited(path, read_bytes(path, limit=_LIMIT_BYTES) or b"", found.update)
+    return found
+
+
+def edit_file(path: Path, edit: Edit | str, *, dry_run: bool, within: Path | None = None) -> Change:
+    """Write only if the edit changes something. A link stays a link; a file that is left empty goes.
+
+    A text in place of an edit is the whole of a file that is ours alone.
+    """
     return retry(lambda: _apply(path, edit, within, dry_run=dry_run), on=ConcurrentEdit, attempts=5, pause=0.1)

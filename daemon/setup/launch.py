@@ -18,17 +18,18 @@ HOME_VARIABLES = (
 _PROGRAMS = ("echokeep", "echokeep_launcher.py")
 
 
-def carried_environment() -> dict[str, str]:
-    return {
-        name: os.path.abspath(os.path.expanduser(os.environ[name])) for name in HOME_VARIABLES if os.environ.get(name)
-    }
+def carried_environment(*more: str) -> dict[str, str]:
+    names = (*HOME_VARIABLES, *more)
+    return {name: os.path.abspath(os.path.expanduser(os.environ[name])) for name in names if os.environ.get(name)}
 
 
-def hook_command(event: str) -> str:
+def hook_command(event: str, client: str) -> str:
     """A line for the shell."""
+    # Cursor runs Claude Code's hooks as well as its own, but a line that is in both only once.
+    whose = [] if client in ("claude", "cursor") else ["--client", client]
     variables = [f"{name}={value}" for name, value in carried_environment().items()]
     program = command_line()
-    line = shlex.join([*(["env", *variables] if variables else []), *program, "hook", event])
+    line = shlex.join([*(["env", *variables] if variables else []), *program, "hook", event, *whose])
     # Python exits 2 on a script that is gone, which would block every prompt; the shell's own 1 does not.
     return f"test -f {shlex.quote(program[-1])} && {line}" if len(program) > 1 else line
 
@@ -41,6 +42,7 @@ def runs(words: list[object], command: str) -> bool:
 def is_hook_command(line: object) -> bool:
     """False for a line that goes on after our hook: someone has made that one their own."""
     try:
-        return isinstance(line, str) and runs([*shlex.split(line)[-3:-1]], "hook")
+        words: list[object] = [*shlex.split(line)] if isinstance(line, str) else []
     except ValueError:
         return False
+    return runs(words[-5:-3] if words[-2:-1] == ["--client"] else words[-3:-1], "hook")

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from daemon.mcp.openings import Openings
 from daemon.protocol import connect
-from daemon.service.install import install_service, service_status, uninstall_service
+from daemon.service.install import choose, install_service, service_status, uninstall_service
 from daemon.setup.config_file import Change, edit_file
 from daemon.setup.harnesses import Harness, Part
 from echokeep.base.checkouts import enclosing_root
@@ -46,9 +47,13 @@ class Setup:
 
     def harness(self, harness: Harness) -> None:
         steps = [self._edit(harness, part, dry_run=True) for part in harness.parts]
+        for number, step in enumerate(steps):
+            if step.result == "created" and any(earlier.path == step.path for earlier in steps[:number]):
+                step.result = "updated"
         due = [step for step in steps if step.changes]
         if due and not self.dry_run:
-            what, paths = " and ".join(dict.fromkeys(step.what for step in due)), ", ".join(step.path for step in due)
+            what = " and ".join(dict.fromkeys(step.what for step in due))
+            paths = ", ".join(dict.fromkeys(step.path for step in due))
             question = f"Remove the {what} from" if self.remove else f"Add the {what} to"
             if self.agree(f"{question} {harness.name} ({paths})?"):
                 steps = [self._edit(harness, part, dry_run=False) for part in harness.parts]
@@ -58,6 +63,15 @@ class Setup:
                 for step in due:
                     step.result = "skipped"
         self.steps += steps
+
+    def record_openings(self, home: Home) -> None:
+        """So that even a client's first session has its tools at once."""
+        if not Openings(home).are_current():
+            import anyio
+
+            from daemon.mcp.recording import record_if_outdated
+
+            anyio.run(record_if_outdated, home)
 
     def service(self, home: Home) -> None:
         status = service_status()
@@ -76,10 +90,12 @@ class Setup:
             (uninstall_service if self.remove else install_service)(home)
         except (EchokeepError, OSError) as error:
             # A container has no service manager, and the rest is of use there all the same.
-            step.result, step.error = "failed" if self.remove else "skipped", explain(error).as_json()
+            problem = explain(error)
+            could_work = problem.code != "ALREADY_RUNNING" and choose().answers()
+            step.result, step.error = "failed" if self.remove or could_work else "skipped", problem.as_json()
 
     def advise_on_daemon(self, home: Home) -> None:
-        if any(step.what == "service" and step.result != "skipped" for step in self.steps):
+        if any(step.what == "service" and step.result not in ("skipped", "failed") for step in self.steps):
             return
         if connection := connect(home.socket):
             connection.close()

@@ -8,6 +8,7 @@ import structlog
 
 from echokeep.base.findings import Finding
 from echokeep.store.db import Db
+from echokeep.store.projects import GLOBAL
 
 log = structlog.get_logger()
 
@@ -38,6 +39,12 @@ def replace(db: Db, owner: str, findings: Iterable[Finding], *, project_id: int 
 
 def drop_project(db: Db, project_id: int) -> None:
     db.execute("DELETE FROM findings WHERE project_id = ?", (project_id,))
+
+
+def with_projects(db: Db) -> list[tuple[Finding, int | None]]:
+    """Every finding, with the project that its owner named. The global echoes are none."""
+    rows = db.rows(f"SELECT nullif(project_id, ?), {_COLUMNS} FROM findings", (GLOBAL,))
+    return [(Finding(*row[1:]), row[0]) for row in rows]
 
 
 def current(db: Db) -> list[Finding]:

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from daemon.hooks.main import DEADLINES
+from daemon.hooks.main import DEADLINES, FINISHING
 from tests.support.sandbox import echoes, entry, wait_until, write
 
 
@@ -64,5 +64,5 @@ def test_a_hook_imports_only_the_standard_library(sandbox, event):
     }
     assert "daemon" in loaded
     assert loaded - sys.stdlib_module_names <= {"daemon", "echokeep", "org"}
-    if event != "task-completed":
+    if event not in FINISHING:
         assert not loaded & {"typing", "pathlib", "socket"}

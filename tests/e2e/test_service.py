@@ -98,11 +98,11 @@ def test_backoff_is_written_for_a_systemd_that_has_it(fakes, version, backs_off)
     assert ("\nRestartSteps=" in install.service_text(Systemd())) == backs_off
 
 
-def test_agent_starts_at_login_restarts_after_a_crash_and_stays_in_the_background():
+def test_agent_starts_at_login_restarts_after_a_crash_and_is_not_throttled():
     agent = plistlib.loads(install.service_text(install.choose("launchd")).encode())
     assert agent["ProgramArguments"] == [*ECHOKEEP, "run"]
     assert (agent["RunAtLoad"], agent["KeepAlive"]) == (True, {"SuccessfulExit": False})
-    assert (agent["ProcessType"], f"{agent['Label']}.plist") == ("Background", install.choose("launchd").file().name)
+    assert (agent["ProcessType"], f"{agent['Label']}.plist") == ("Interactive", install.choose("launchd").file().name)
 
 
 @pytest.mark.parametrize("platform", ["systemd", "launchd"])

@@ -59,6 +59,8 @@ def load(file):
 
 
 def test_a_dry_run_then_twice_then_remove(sandbox, project, user):
+    for folder in (".gemini", ".config/opencode"):
+        (user / folder).mkdir(parents=True)
     before, everything = contents(user, project), contents(sandbox.root)
     assert sandbox.json("setup", code=1)["error"]["code"] == "CONFIRMATION_NEEDED"
     planned = sandbox.json("setup", "--dry-run", "--no-service")
@@ -66,7 +68,8 @@ def test_a_dry_run_then_twice_then_remove(sandbox, project, user):
 
     assert sandbox.json("setup", "--yes", "--no-service")["steps"] == planned["steps"]
     installed = contents(user, project)
-    assert len([file for file in installed if installed[file] != before.get(file)]) == len(planned["steps"]) == 5
+    written = {str(file) for file in installed if installed[file] != before.get(file)}
+    assert written == {step["path"] for step in planned["steps"]} and len(written) == 10
     inside = project / "src"
     inside.mkdir()
     again = sandbox.json("setup", "--yes", "--no-service", cwd=inside)
@@ -88,23 +91,27 @@ def test_what_is_written_works_without_the_shells_environment(sandbox, project, 
 
     hooks = load(user / ".claude" / "settings.json")["hooks"]
     names = ["SessionStart", "UserPromptSubmit", "PostToolUse", "SessionEnd", "PreToolUse", "TaskCompleted"]
-    names += ["PostToolUseFailure", "SubagentStart", "PreCompact"]
+    names += ["PostToolUseFailure", "SubagentStart", "PreCompact", "SubagentStop", "TeammateIdle", "Stop"]
     edits = "Write|Edit|MultiEdit|NotebookEdit"
     tools = {"PreToolUse": f"Bash|{edits}", "PostToolUse": f"Bash|Read|{edits}", "PostToolUseFailure": "Bash"}
     for name, (event, deadline) in zip(names, DEADLINES.items(), strict=True):
         (group,) = hooks[name]
         assert group["hooks"][0]["command"].endswith(f" hook {event}") and group["hooks"][0]["timeout"] > deadline
         assert group.get("matcher") == tools.get(name)
-    assert load(user / ".codex" / "hooks.json") == {"hooks": {name: hooks[name] for name in names[:2]}}
+    (of_codex,) = load(user / ".codex" / "hooks.json")["hooks"]["SessionStart"][0]["hooks"]
+    (of_cursor,) = load(user / ".cursor" / "hooks.json")["hooks"]["sessionStart"]
     payload = json.dumps({"session_id": "one", "cwd": str(project)})
     command = hooks["SessionStart"][0]["hooks"][0]["command"]
+    assert (of_codex["command"], of_cursor["command"]) == (f"{command} --client codex", command)
     assert "Retry budgets" in subprocess.check_output(command, shell=True, env=bare, input=payload, text=True)
     # Exit code 2 would block the agent.
     gone = re.sub(re.escape(str(REPOSITORY / "echokeep_launcher")), "/gone", command)
     assert subprocess.run(gone, shell=True, env=bare, input=payload, text=True).returncode == 1
 
     claude = load(user / ".claude.json")["mcpServers"]["echo-search"]
-    assert {"type": "stdio"} | load(user / ".codex" / "config.toml")["mcp_servers"]["echo-search"] == claude
+    codex = load(user / ".codex" / "config.toml")["mcp_servers"]["echo-search"]
+    assert codex == {"command": claude["command"], "args": [*claude["args"][:-1], "codex"], "env": claude["env"]}
+    assert load(user / ".claude" / "settings.json")["permissions"]["allow"] == ["mcp__echo-search"]
     cursor = load(project / ".cursor" / "mcp.json")["mcpServers"]["echo-search"]
 
     async def search(server, cwd):
@@ -160,11 +167,35 @@ def test_on_a_terminal_each_harness_and_the_service_is_asked_about(sandbox, proj
         os.close(keyboard)
         os.close(terminal)
     assert list(results(json.loads(output)).values()) == [
-        "updated",
-        "updated",
-        "skipped",
+        *["updated"] * 3,
+        *["skipped"] * 2,
         "updated",
         "created",
         "skipped",
     ]
     assert not (project / ".cursor").exists()
+
+
+def test_a_released_setup_is_upgraded_in_place_and_keeps_all_its_tools(sandbox, project, user):
+    def wiring():
+        return {each["name"]: (each["server"], each["hooks"]) for each in sandbox.json("doctor")["clients"]}
+
+    old = {"hooks": [{"type": "command", "command": "/old/bin/echokeep hook session-start", "timeout": 4}]}
+    mine = {"hooks": [{"type": "command", "command": "date"}]}
+    settings = write(user / ".claude/settings.json", json.dumps({"hooks": {"SessionStart": [old, mine]}}))
+    server = {"type": "stdio", "command": "/old/bin/echokeep", "args": ["mcp"]}
+    state = write(user / ".claude.json", json.dumps({"mcpServers": {"echokeep": server}}))
+    write(user / ".codex/hooks.json", "{")
+    assert wiring() == {"Claude Code": ("outdated",) * 2, "Codex": ("missing", "unusable"), "Cursor": (None, "missing")}
+
+    (user / ".codex/hooks.json").unlink()
+    sandbox.run("setup", "--yes", "--no-service", "--no-allow")
+    assert set(wiring().values()) == {("current", "current")}
+    assert load(settings)["hooks"]["SessionStart"][1:] == [mine] and "permissions" not in load(settings)
+    assert "--tools" not in load(state)["mcpServers"]["echokeep"]["args"]
+    assert "auto" in load(user / ".codex/config.toml")["mcp_servers"]["echokeep"]["args"]
+
+    sandbox.run("setup", "--yes", "--no-service", "--tools", "Auto, plans")
+    assert "auto,plans" in load(state)["mcpServers"]["echokeep"]["args"]
+    assert set(wiring().values()) == {("current", "current")}
+    assert "no group" in sandbox.run("setup", "--yes", "--tools", "plan", code=2).stderr

@@ -25,6 +25,9 @@ def mcp(
 
 
 @command(app, "hook", RUN)
-def hook(event: Annotated[str, typer.Argument(help=f"One of {', '.join(DEADLINES)}.")]) -> None:
-    """Answer one of Claude Code's hooks, given its JSON on stdin."""
-    raise typer.Exit(run_hook([event]))
+def hook(
+    event: Annotated[str, typer.Argument(help=f"One of {', '.join(DEADLINES)}.")],
+    client: Annotated[str, typer.Option(metavar="NAME", help="claude, codex, gemini, opencode or cursor.")] = "claude",
+) -> None:
+    """Answer one of a client's hooks, given its JSON on stdin."""
+    raise typer.Exit(run_hook([event, client]))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from daemon.cli.commands.history import offer_history
 from daemon.cli.frame import RUN, DryRun, ProjectOption, Yes, command, is_interactive, require_confirmation, send, where
 from daemon.cli.output import complain, emit, printable, say, table
 from echokeep.api.projects import (
@@ -24,14 +25,19 @@ app = typer.Typer()
 class _Outcome:
     project: str | None
     entries: int | None
+    sources: dict[str, int]
     dry_run: bool
     steps: list["Step"]
     advice: list[str]
 
 
 def _print_setup(reply: _Outcome) -> None:
+    from daemon.setup.found import by_source
+
     if reply.entries is not None:
         say(f"{reply.project} is registered, with {reply.entries} entries.")
+        for line in by_source(reply.sources):
+            say(line)
     elif reply.project:
         say(f"{reply.project} would be registered.")
     rows = ((step.target, step.what, step.result, step.path) for step in reply.steps)
@@ -50,12 +56,21 @@ def setup(
     remove: Annotated[bool, typer.Option("--remove", help="Take the server, hooks and service out again.")] = False,
     rune: Annotated[bool, typer.Option("--rune", help="Name the server `echo-search`, as Rune's agents do.")] = False,
     no_service: Annotated[bool, typer.Option("--no-service", help="Leave the service as it is.")] = False,
+    no_allow: Annotated[
+        bool, typer.Option("--no-allow", help="Add no rule that lets agents call the tools unasked.")
+    ] = False,
+    tools: Annotated[
+        str | None, typer.Option(metavar="GROUPS", help="The MCP tools: auto, all, or groups with commas.")
+    ] = None,
+    history: Annotated[bool, typer.Option("--history", help="Also turn history on for this project.")] = False,
     project: ProjectOption = None,
 ) -> None:
-    """Register this project, connect Claude Code, Cursor and Codex, and offer the service. Harmless twice."""
-    from daemon.setup.harnesses import harnesses
+    """Register this project, connect the agents' clients, and offer the service. Harmless twice."""
+    from daemon.mcp import groups
+    from daemon.setup.harnesses import Choices, harnesses
     from daemon.setup.steps import Setup, project_folder
 
+    choices = Choices(rune, tools and ",".join(sorted(groups.named(tools))), allow=remove or not no_allow)
     if not (dry_run or is_interactive()):
         require_confirmation("", yes=yes)
     home = Home.from_environment()
@@ -66,13 +81,16 @@ def setup(
     # Someone who has just installed echokeep may well be in their home folder, which is no project.
     folders = [folder] if project or folder != Path.home().resolve() else []
     registers = bool(folders) and not remove
-    entries = send(AddProjects(paths=[str(folder)])).projects[0].entries if registers and not dry_run else None
+    added = send(AddProjects(paths=[str(folder)])).projects[0] if registers and not dry_run else None
+    entries, sources = (added.entries, added.sources) if added else (None, {})
 
     run = Setup(remove, dry_run, lambda question: yes or typer.confirm(printable(question), default=True, err=True))
     folders = sorted({*folders, *known}) if remove else folders
-    found = [harness for harness in harnesses(home, folders, rune=rune) if harness.found]
+    found = [harness for harness in harnesses(home, folders, choices) if harness.found]
     for harness in found:
         run.harness(harness)
+    if found and not (remove or dry_run):
+        run.record_openings(home)
     if not no_service:
         run.service(home)
     if remove:
@@ -80,9 +98,13 @@ def setup(
     else:
         run.advise_on_daemon(home)
         if not found:
-            run.advice.append("None of Claude Code, Cursor and Codex was found; docs/setup.md shows how to add others.")
+            run.advice.append("No agent's client was found; docs/setup.md lists them, and shows how to add others.")
+        if registers and (folder / ".git").exists():
+            run.advice.append("Commit .rune/echoes/ to share saved lessons; `save --personal` keeps one out of git.")
+        if added:
+            run.advice.append(offer_history(str(folder), wanted=history, yes=yes))
         if not registers:
             run.advice.append("No project was registered: run `echokeep setup` in one.")
-    emit(_Outcome(str(folder) if registers else None, entries, dry_run, run.steps, run.advice), _print_setup)
+    emit(_Outcome(str(folder) if registers else None, entries, sources, dry_run, run.steps, run.advice), _print_setup)
     if any(step.result == "failed" for step in run.steps):
         raise typer.Exit(1)

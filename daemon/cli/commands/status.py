@@ -2,21 +2,30 @@
 
 import sys
 import time
-from typing import Annotated
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from daemon.cli.commands.projects import print_projects
-from daemon.cli.frame import OPERATE, command, send
+from daemon.cli.frame import OPERATE, command, send, where
 from daemon.cli.output import emit, fail, mode, say, table
+from echokeep.api.findings import ListOthersFindings
 from echokeep.api.jobs import Jobs
 from echokeep.api.projects import (
+    ListProjects,
     Projects,
 )
 from echokeep.api.status import Examine, GetStatus, Status
+from echokeep.base.checkouts import enclosing_root
 from echokeep.base.errors import EchokeepError
 from echokeep.base.findings import Finding
 from echokeep.base.home import Home
+
+if TYPE_CHECKING:
+    from daemon.setup.wiring import Wiring
 
 app = typer.Typer()
 
@@ -36,7 +45,7 @@ def print_jobs(reply: Jobs | Status) -> None:
     table(("Job", "Last run", "Next run", ""), rows)
 
 
-def _counts(counts: dict[str, int]) -> str:
+def _counts(counts: Mapping[Any, int]) -> str:
     return ", ".join(f"{count} {name}" for name, count in counts.items())
 
 
@@ -84,14 +93,48 @@ def status(
         emit(send(GetStatus()), print_status)
 
 
-def _print_findings(fixed: list[str], findings: list[Finding]) -> None:
+def _print_findings(fixed: list[str], findings: list[Finding], of_others: set[Finding]) -> None:
     for repaired in fixed:
         say(f"Fixed: {repaired}")
     for finding in findings:
-        say(f"{finding.severity}: {finding.code}  {finding.path or ''}", bold=True)
-        say(f"  {finding.message}\n  Fix: {finding.fix}")
-    if not findings:
-        say("No findings.")
+        if finding not in of_others:
+            say(f"{finding.severity}: {finding.code}  {finding.path or ''}", bold=True)
+            say(f"  {finding.message}\n  Fix: {finding.fix}")
+    counted = Counter(finding.severity for finding in findings if finding in of_others)
+    if counted.total() == len(findings):
+        say("No findings here." if counted else "No findings.")
+    if counted:
+        say(f"Other projects: {_counts(counted)}. `echokeep doctor --all` lists them.")
+
+
+def _print_clients(clients: list["Wiring"]) -> None:
+    if not clients:
+        return
+    say()
+    rows = (
+        (each.name, each.server or "", each.server_called_at or "never", each.hooks, each.hooks_called_at or "never")
+        for each in clients
+    )
+    table(("Client", "MCP server", "Last started", "Hooks", "Last called"), rows)
+    if any({each.server, each.hooks} - {"current", None} for each in clients):
+        say("`echokeep setup` adds what is missing or outdated, and says why a file is unusable.")
+    if any(each.name == "Codex" and each.hooks == "current" and not each.hooks_called_at for each in clients):
+        say("Codex runs the hooks only after you have trusted them with /hooks.")
+
+
+def _others_findings() -> set[Finding]:
+    try:
+        return set(send(ListOthersFindings(project=where(None))).findings)
+    except (EchokeepError, OSError):  # among the findings already
+        return set()
+
+
+def _project_here() -> Path | None:
+    try:
+        known = [path for project in send(ListProjects()).projects for path in (project.path, *project.worktrees)]
+        return enclosing_root(Path.cwd(), known.__contains__)
+    except (EchokeepError, OSError):
+        return None
 
 
 def _examine() -> list[Finding]:
@@ -105,15 +148,22 @@ def _examine() -> list[Finding]:
 @command(app, "doctor", OPERATE)
 def doctor(
     fix: Annotated[bool, typer.Option("--fix", help="First repair a damaged store from its last backup.")] = False,
+    everywhere: Annotated[bool, typer.Option("--all", help="List other projects' findings too.")] = False,
 ) -> None:
-    """Say what is wrong and how to fix it. Exits 1 if there is an error."""
-    fixed = []
+    """Say what is wrong and how to fix it, and which clients are connected. Exits 1 if any project has an error."""
+    from daemon.setup.wiring import wirings
+
+    home, fixed = Home.from_environment(), []
     if fix:
         from daemon.repair import repair
 
-        fixed = repair(Home.from_environment())
-    findings = _examine()
-    reply = {"fixed": fixed, "findings": findings} if fix else {"findings": findings}
-    emit(reply, lambda _: _print_findings(fixed, findings))
+        fixed = repair(home)
+    findings, clients = _examine(), wirings(home, _project_here())
+
+    def for_people(_: object) -> None:
+        _print_findings(fixed, findings, set() if everywhere else _others_findings())
+        _print_clients(clients)
+
+    emit({**({"fixed": fixed} if fix else {}), "findings": findings, "clients": clients}, for_people)
     if any(finding.severity == "error" for finding in findings):
         raise typer.Exit(1)

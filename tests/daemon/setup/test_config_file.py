@@ -5,7 +5,6 @@ from functools import partial
 
 import pytest
 
-from daemon.hooks.main import DEADLINES
 from daemon.setup.config_file import edit_file
 from daemon.setup.hook_groups import add_hooks, remove_hooks
 from daemon.setup.servers import add_server, remove_server
@@ -18,7 +17,7 @@ def key_of(file):
 
 
 def add(file, *, rune=False, **options):
-    edit = partial(add_server, key=key_of(file), rune=rune, arguments=[], typed=False)
+    edit = partial(add_server, key=key_of(file), rune=rune, arguments=[], kind=None, tools="all")
     return edit_file(file, edit, dry_run=False, **options)
 
 
@@ -27,7 +26,7 @@ def remove(file):
 
 
 def hook(file, edit=None):
-    return edit_file(file, edit or partial(add_hooks, events=DEADLINES), dry_run=False)
+    return edit_file(file, edit or partial(add_hooks, client="claude"), dry_run=False)
 
 
 def parsed(file):
