@@ -7,6 +7,8 @@ assert "make test" in model.told("Run the tests.")[-1]
 
 import json
 import os
+import shlex
+import shutil
 import signal
 import socket
 import subprocess
@@ -19,7 +21,7 @@ from tests.support.scripted_model import Call, ScriptedModel
 
 _PACKAGES = REPOSITORY / ".cache" / "clients" / "node_modules"
 _KEY = "not-a-real-key"
-_PATIENCE_SECONDS = 300
+_PATIENCE_SECONDS = 120
 
 
 class Client:
@@ -49,7 +51,11 @@ class Client:
 
     def run(self, prompt, *steps, others=None, resume=False, flags=(), env=None):
         """One headless run in which the model takes these steps. `others` has the scripts of subagents, by prompt."""
-        model = ScriptedModel({prompt: steps, **(others or {})})
+        scripts = {prompt: steps, **(others or {})}
+        return self._run(scripts, lambda url: [self.executable, *self.arguments(url, prompt, list(flags), resume)], env)
+
+    def _run(self, scripts, command, env):
+        model = ScriptedModel(scripts)
         log, temporary = self.sandbox.root / "client.log", self.sandbox.root / "tmp"
         temporary.mkdir(exist_ok=True)
         # Nothing else of the developer's environment, where real keys and proxies are.
@@ -57,7 +63,7 @@ class Client:
         with socket.create_server(("127.0.0.1", 0)) as port, log.open("wb") as output:
             url = f"http://127.0.0.1:{port.getsockname()[1]}"
             process, listener = loopback.start(
-                [self.executable, *self.arguments(url, prompt, list(flags), resume)],
+                command(url),
                 port,
                 cwd=self.project,
                 env=bare | {"PWD": str(self.project), "SHELL": "/bin/bash"} | self.environment(url) | (env or {}),
@@ -73,7 +79,7 @@ class Client:
                 with suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
         self.output = log.read_text(errors="replace")
-        assert process.wait() == 0 and model.told(prompt), self.output
+        assert process.wait() == 0 and model.told(next(iter(scripts))), self.output
         return model
 
 
@@ -103,6 +109,26 @@ class ClaudeCode(Client):
     def subagent(self, prompt, **more):
         arguments = {"description": "A part of the work", "prompt": prompt, "run_in_background": False}
         return [Call("Agent", arguments | more)]
+
+    def run_team(self, prompt, *steps, others, mode, until):
+        """Teammates need a terminal, so this runs in a tmux of its own until a file is there."""
+        if not shutil.which("tmux"):
+            skip_without("tmux")
+        state = self.user / ".claude.json"
+        answered = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [_KEY]},
+            "projects": {str(self.project): {"hasTrustDialogAccepted": True}},
+        }
+        write(state, json.dumps(json.loads(state.read_text()) | answered))
+        lead = shlex.join([self.executable, prompt, "--teammate-mode", mode, "--permission-mode", "acceptEdits"])
+        # The socket's path is relative, since the whole of it may be too long for one.
+        script = f"""
+            tmux -S tmux new-session -d -x 200 -y 50 "$1"
+            for _ in $(seq {_PATIENCE_SECONDS * 2}); do [ -e "$2" ] && break; sleep 0.2; done
+            tmux -S tmux capture-pane -p; tmux -S tmux kill-server"""
+        env = {"CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS": "1", "TERM": "xterm"}
+        return self._run({prompt: steps, **others}, lambda url: ["sh", "-c", script, "sh", lead, str(until)], env)
 
 
 class Codex(Client):
@@ -186,7 +212,8 @@ class Opencode(Client):
         provider = {"npm": "@ai-sdk/anthropic", "options": options, "models": {"model": {}}}
         quiet = ("MODELS_FETCH", "DEFAULT_PLUGINS", "AUTOUPDATE", "LSP_DOWNLOAD")
         config = {"OPENCODE_CONFIG_CONTENT": json.dumps({"provider": {"scripted": provider}})}
-        return config | {f"OPENCODE_DISABLE_{what}": "1" for what in quiet}
+        # It installs its plugin library at every start, and retries for a minute if there is no network.
+        return config | {"npm_config_offline": "true"} | {f"OPENCODE_DISABLE_{what}": "1" for what in quiet}
 
     def shell(self, command):
         return Call("bash", {"command": command, "description": "A command"})
@@ -202,3 +229,16 @@ class Opencode(Client):
 
 
 CLIENTS = (ClaudeCode, Codex, GeminiCli, Opencode)
+
+
+def connect(client, *flags):
+    """Start a daemon and run `setup`, which finds only the clients that were made in the sandbox."""
+    sandbox = client.sandbox
+    sandbox.start()
+    programs = sandbox.root / "bin"
+    programs.mkdir()
+    (programs / "git").symlink_to(shutil.which("git"))
+    sandbox.run("setup", "--yes", "--no-service", *flags, env={"PATH": str(programs)})
+    # The daemon loads the shell's parser at its first command, which on a busy machine outlasts a hook's deadline.
+    sandbox.ask("hook.event", event="pre-tool-use", project=client.project, client="none", command="true")
+    return client
