@@ -23,6 +23,16 @@ class Noticed:
 
 
 @dataclass
+class Alteration:
+    """One way in which what was saved differs from what was given."""
+
+    field: str
+    line: int  # of the field as it was given
+    kind: Literal["secret", "private", "escaped", "shortened"]
+    what: str
+
+
+@dataclass
 class Saved:
     status: Literal["saved", "duplicate", "rejected", "deprecated", "forgotten"]
     id: str | None = None
@@ -31,6 +41,7 @@ class Saved:
     superseded: list[str] = field(default_factory=list)
     nearest: list[Result] = field(default_factory=list)
     noticed: list[Noticed] = field(default_factory=list)
+    changes: list[Alteration] = field(default_factory=list)
 
 
 class Save(Request[Saved], operation="save"):

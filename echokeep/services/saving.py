@@ -10,9 +10,10 @@ from echokeep.memory import projects
 from echokeep.memory.context import Context
 from echokeep.memory.linking import link
 from echokeep.memory.sweeps import record_access
+from echokeep.model.alterations import alterations
 from echokeep.model.end_dates import until_tag
 from echokeep.model.entries import TOPIC_TAG, Draft, Proposal
-from echokeep.model.propose import clean
+from echokeep.model.propose import clean, propose
 from echokeep.model.triggers import parse_trigger, written_triggers
 from echokeep.search.results import nearest_to
 from echokeep.services import stating
@@ -46,6 +47,8 @@ def _refusal(ctx: Context, project_id: int, proposal: Proposal) -> Saved | None:
         if forgotten.covers(proposal) or (_is_untitled(proposal) and forgotten.has_body(proposal.hash)):
             return Saved("forgotten", reason="a person had this text erased")
         verdict = verdicts.on(db, project_id, proposal.text)
+        if not verdict and all(key.text != proposal.text for key in views.by_hash(db, proposal.hash, project_id)):
+            verdict = verdicts.on_former(db, project_id, proposal, proposal.formerly)
         if not verdict and _is_untitled(proposal):
             verdict = next((v for v in verdicts.on_body(db, project_id, proposal.hash) if v.kind != "verified"), None)
         if not verdict or verdict.kind == "verified":
@@ -82,6 +85,9 @@ def save_draft(
 ) -> Saved:
     """Write the draft for the project around `folder` or for all, unless it is there already or was ruled out."""
     text, proposal = writer.prepare(ctx, draft)
+    # An earlier release may have stored a verdict or an erasure for the text as it was given, secrets and all.
+    as_given = propose(draft, entry_bytes=ctx.settings.limits.entry_bytes)
+    proposal = proposal._replace(formerly=(*proposal.formerly, *as_given.formerly))
     to = destination(ctx, folder, audience)
     # What was ruled out here would come back by way of the global echoes.
     here = to.project or projects.find(ctx, folder)
@@ -123,6 +129,7 @@ def save_draft(
         ]
     nearest = nearest_to(ctx, key, entry, _NEAREST) if neighbours else []
     saved = Saved("duplicate" if duplicate else "saved", key.id, entry, superseded=replaced, nearest=nearest)
+    saved.changes = alterations(draft, proposal.draft)
     saved.noticed = on_saving.noticed(ctx, key) if neighbours else []
     return saved
 

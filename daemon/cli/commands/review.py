@@ -8,6 +8,7 @@ import typer
 
 from daemon.cli import output
 from daemon.cli.commands.entries import heading
+from daemon.cli.commands.verdicts import describe_others
 from daemon.cli.frame import CURATE, ProjectOption, Yes, command, is_interactive, require_confirmation, send, where
 from daemon.cli.keyboard import Keyboard
 from daemon.cli.output import emit, say
@@ -34,6 +35,7 @@ from echokeep.api.verdicts import (
     ListRequests,
     OpenRequest,
     Pair,
+    PreviewVerdict,
 )
 from echokeep.base.errors import usage_error
 
@@ -82,6 +84,11 @@ def _choose(*choices: str) -> str:
 
 def _give(folder: str, entry: Entry, kind: VerdictKind, reason: str | None = None) -> None:
     reason = reason or (_keyboard().line("Reason") if kind == "rejected" else None)
+    touched = send(PreviewVerdict(project=folder, id=entry.id, action="verify" if kind == "verified" else "rule out"))
+    for line in describe_others(touched):
+        say(line)
+    if len(touched.entries) > 1 and not typer.confirm("These copies get the verdict too. Go on?"):
+        return
     send(GiveVerdict(project=folder, id=entry.id, kind=kind, reason=reason, confirmed_by="terminal"))
 
 

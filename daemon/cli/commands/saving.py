@@ -27,8 +27,8 @@ def _print_saved(reply: Saved) -> None:
         say(f"Not saved: this text was {reply.status}. Reason: {reply.reason}")
         return
     say(f"{'Saved' if reply.status == 'saved' else 'Already saved as'} {entry.id} in {entry.path}")
-    if "redacted" in entry.tags:
-        say("Secrets and private blocks were left out.")
+    for change in reply.changes:
+        say(f"Changed in the {change.field}, line {change.line}: {change.what}")
     for older in reply.superseded:
         say(f"It supersedes {older}.")
     for other in reply.noticed:

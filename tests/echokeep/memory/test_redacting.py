@@ -71,6 +71,7 @@ def test_what_was_ruled_out_stays_out(before_the_upgrade, call, project, written
             call("verdict.give", project=project, id=old["id"], kind=status, reason="no", confirmed_by="--yes")
         write(echoes(project), entry("Other"))
         call("list", project=project)
+    assert call("save", project=project, title="Login", content=written)["status"] == status
     append(echoes(project), entry("Login", written))
     assert [e["title"] for e in call("list", project=project)["entries"]] == ["Other"]
 
@@ -100,3 +101,17 @@ def test_the_reason_for_a_text_that_was_forgotten_earlier_goes(before_the_upgrad
         call("forget", project=project, id=old["id"], confirmed_by="--yes")
         assert b"Wombatstreet" in sandbox.stored_bytes()
     assert b"Wombatstreet" not in sandbox.stored_bytes()
+
+
+def test_save_says_what_it_changed(call, project):
+    text = f"{GARBLED}\n<private>a\nb</private>\n{LEAKED}\n{CUT_SHORT}\nEnd <private>gone"
+    saved = call("save", project=project, title="Login", content=text)
+    assert [(change["line"], change["kind"]) for change in saved["changes"]] == [
+        (2, "private"),
+        (4, "secret"),
+        (6, "private"),
+    ]
+    assert saved["changes"][1]["what"] == "20 characters became [REDACTED] after: Log in with curl -u admin:"
+    assert SECRET not in str(saved)
+    assert saved["entry"]["content"] == f"{GARBLED}\n\n{HIDDEN}\n{CUT_SHORT}\nEnd"
+    assert call("save", project=project, content=f"{GARBLED} {CUT_SHORT}")["changes"] == []
