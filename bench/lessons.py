@@ -12,6 +12,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -23,7 +24,7 @@ from daemon.dispatch import dispatch
 from echokeep.base.home import Home
 from echokeep.search.embedding import embed_batch
 from echokeep.search.triggers.candidates import Pool, gather
-from echokeep.search.triggers.chances import AT_MOST, Weights, fitted
+from echokeep.search.triggers.chances import AT_MOST, Weights, fitted, odds_of_speaking, ranked
 from echokeep.search.triggers.clues import Clues, clues_of
 from echokeep.search.triggers.lessons import derive, pick
 from echokeep.search.triggers.library import Library
@@ -33,8 +34,6 @@ from echokeep.store import projects
 ARRIVED_TARGET, NOISE_TARGET = 0.5, 0.1
 # The noise that the threshold is set for, on repositories that the weights were not fitted to.
 NOISE_AIM = 0.05
-TO_JOIN = 0.05
-_THRESHOLDS = [step / 50 for step in range(10, 48)]
 _MEMORY = ".claude/memory/"
 _RUN = 6  # this many words in a row show that a rule was quoted
 
@@ -57,12 +56,13 @@ class Trial(NamedTuple):
 
     def case(self) -> Case:
         right = [self.is_right(each.row.content) for each in self.pool.candidates]
-        return Case(self.label["kind"], self.pool, right, self.needed)
+        return Case.of(self.label["kind"], self.pool, right, needed=self.needed)
 
     def told(self, weights: Weights) -> list[str]:
         return [choice.quote for choice in pick(derive(self.clues, self.pool, weights), AT_MOST)]
 
 
+@cache
 def _runs(text: str, length: int) -> set[tuple[str, ...]]:
     words = re.findall(r"\w+", text.lower())
     return {tuple(words[at : at + length]) for at in range(len(words) - length + 1)}
@@ -124,18 +124,19 @@ def left_out(all_trials: Sequence[Trial]) -> tuple[dict[str, Weights], Weights]:
     cases = [(trial.repo, trial.case()) for trial in all_trials]
     signs = {repo: fit([case for its, case in cases if its != repo]) for repo in repos}
     ordinary = [trial for trial in all_trials if not trial.needed]
-    noisy = {
-        threshold: [trial.repo for trial in ordinary if is_wrong(trial, Weights(signs[trial.repo], threshold, TO_JOIN))]
-        for threshold in _THRESHOLDS
-    }
+    # The odds of each ordinary moment at which speaking would be noise.
+    noisy = [
+        (odds_of_speaking(ranked(trial.pool, trial.label["kind"], eager)), trial.repo)
+        for trial in ordinary
+        if is_wrong(trial, eager := Weights(signs[trial.repo], 0))
+    ]
 
     def lowest(without: str) -> float:
-        allowed = NOISE_AIM * sum(trial.repo != without for trial in ordinary)
-        quiet = (each for each in _THRESHOLDS if sum(repo != without for repo in noisy[each]) <= allowed)
-        return next(quiet, _THRESHOLDS[-1])
+        allowed = int(NOISE_AIM * sum(trial.repo != without for trial in ordinary))
+        return round([*sorted((odds for odds, repo in noisy if repo != without), reverse=True), 0][allowed] + 0.01, 2)
 
-    whole = Weights(fit([case for _, case in cases]), lowest(""), TO_JOIN)
-    return {repo: Weights(signs[repo], lowest(repo), TO_JOIN) for repo in repos}, whole
+    whole = Weights(fit([case for _, case in cases]), lowest(""))
+    return {repo: Weights(signs[repo], lowest(repo)) for repo in repos}, whole
 
 
 def report(title: str, all_trials: Sequence[Trial], weights: Mapping[str, Weights], *, misses: bool) -> bool:

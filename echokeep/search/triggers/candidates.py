@@ -1,5 +1,6 @@
 """The few lessons that are worth a closer look at a moment, each with its signs."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
@@ -10,12 +11,15 @@ from typing import NamedTuple
 from echokeep.memory.context import Context
 from echokeep.search.embedding import vectors_fit_model
 from echokeep.search.embeddings.client import Embedder, ModelUnavailable
+from echokeep.search.triggers import paths, routine
 from echokeep.search.triggers.clues import Clues
+from echokeep.search.triggers.evidence import Evidence, Signs
 from echokeep.search.triggers.index import Index, rarities
 from echokeep.search.triggers.lesson import Lesson
 from echokeep.search.triggers.library import Library
 from echokeep.search.triggers.paths import Scope
-from echokeep.search.triggers.signs import Evidence, Signs, of_moment, weigh
+from echokeep.search.triggers.span_signs import note_spans
+from echokeep.search.triggers.word_signs import word_signs
 from echokeep.store import lessons
 from echokeep.store.db import Db
 from echokeep.store.lessons import Row
@@ -26,6 +30,9 @@ _DEPTH = 3
 _LEAST_COSINE = 0.15
 # A word's rarity is raised to this power, so that one rare word outweighs several common ones.
 _SHARPNESS = 1.5
+# A moment with more terms than this shares some with every lesson, so each counts for less.
+_FEW_TERMS = 20
+_THINNING = 0.8
 
 
 class Candidate(NamedTuple):
@@ -36,15 +43,15 @@ class Candidate(NamedTuple):
 
 class Pool(NamedTuple):
     candidates: list[Candidate]
-    signs: Signs  # of the moment itself
-    rarity: dict[str, float]
+    weights: dict[str, float]  # of the moment's terms
+    lessons: int  # that they were chosen from
     by_meaning: bool  # whether the embedding model took part
 
 
 def gather(ctx: Context, db: Db, project_ids: Sequence[int], indexes: Sequence[Index], clues: Clues) -> Pool:
     asked = bool(clues.gist) and _ask_model(ctx, db, project_ids, clues.gist)
-    rarity = {term: share**_SHARPNESS for term, share in rarities(indexes, clues.terms).items()}
-    weights = {term: rarity[term] * share for term, share in clues.terms.items()}
+    rarity, thinned = rarities(indexes, clues.terms), min(1, _FEW_TERMS / max(len(clues.terms), 1)) ** _THINNING
+    weights = {term: rarity[term] ** _SHARPNESS * share * thinned for term, share in clues.terms.items()}
     scored = []
     for index in indexes:
         with index.lock:
@@ -54,19 +61,20 @@ def gather(ctx: Context, db: Db, project_ids: Sequence[int], indexes: Sequence[I
     if asked:
         with suppress(ModelUnavailable):
             most = _BY_MEANING * _DEPTH
-            cosines = Embedder.of(ctx).similar(clues.gist, project_ids, floor=_LEAST_COSINE, most=most, also=by_words)[
-                0
-            ]
+            cosines, _ = Embedder.of(ctx).similar(
+                clues.gist, project_ids, floor=_LEAST_COSINE, most=most, also=by_words
+            )
     loaded = lessons.load(db, {*by_words, *cosines}, project_ids, min_confidence=ctx.settings.ageing.low_confidence)
     rows = {row.pk: row for row in loaded if row.is_live and _may_apply(row, clues)}
     chosen = [*islice(filter(rows.get, by_words), _BY_WORDS), *islice(filter(rows.get, cosines), _BY_MEANING)]
     # Equal texts would each count against silence.
-    distinct = {(rows[pk].hash, rows[pk].title): rows[pk] for pk in reversed(chosen)}
-    candidates = [_candidate(ctx, clues, rarity, row) for row in reversed(distinct.values())]
+    distinct = {(rows[pk].hash, rows[pk].title): rows[pk] for pk in chosen}
+    of_moment = _of_moment(clues)
+    candidates = [_candidate(ctx, clues, weights, row, of_moment) for row in distinct.values()]
     # While most are still waiting for their vectors, having none would count against them.
     by_meaning = bool(cosines) and 2 * sum(each.row.embedded for each in candidates) > len(candidates)
     _compare(candidates, cosines if by_meaning else {})
-    return Pool(candidates, of_moment(clues, sum(index.size for index in indexes)), rarity, by_meaning)
+    return Pool(candidates, weights, sum(index.size for index in indexes), by_meaning)
 
 
 def _ask_model(ctx: Context, db: Db, project_ids: Sequence[int], text: str) -> bool:
@@ -83,26 +91,48 @@ def _ask_model(ctx: Context, db: Db, project_ids: Sequence[int], text: str) -> b
 
 def _may_apply(row: Row, clues: Clues) -> bool:
     """At a file, a rule for other files does not."""
-    at_a_file = clues.moment.kind in ("edit", "read") and clues.files
-    return not (at_a_file and row.tags) or any(map(Scope.of(row.tags.splitlines()).holds, clues.files))
+    if clues.moment.kind not in ("edit", "read") or paths.SCOPE_TAG not in row.tags:
+        return True
+    return any(map(Scope.of(row.tags.splitlines()).holds, clues.files))
 
 
-def _candidate(ctx: Context, clues: Clues, rarity: dict[str, float], row: Row) -> Candidate:
+def _of_moment(clues: Clues) -> Signs:
+    """The signs that hold for every lesson alike."""
+    signs = {"task": math.log(min(len(clues.terms), 8) / 8 + 0.1)}
+    match clues.moment.kind:
+        case "prompt":
+            signs["only_asks"] = routine.only_asks(clues.gist)
+            signs["small_change"] = routine.is_small_change(clues.gist)
+            signs["chatter"] = routine.is_chatter(clues.gist)
+        case "failure":
+            signs["slip"] = routine.is_slip(clues.text)
+        case "command":
+            signs["only_reads"] = all(step.only_reads for step in clues.steps)
+    return signs
+
+
+def _candidate(ctx: Context, clues: Clues, weights: dict[str, float], row: Row, of_moment: Signs) -> Candidate:
     lesson = Library.of(ctx).read(row.title, row.content)
-    evidence = weigh(clues, rarity, lesson, Scope.of(row.tags.splitlines()))
+    evidence = Evidence(of_moment | word_signs(clues, weights, lesson))
+    note_spans(evidence, clues, weights, lesson)
     evidence.signs["learned"] = row.category == "feedback" or (
         row.tier in ("etched", "notes") and row.category != "rule"
     )
+    if (scope := Scope.of(row.tags.splitlines())).included:
+        named = not clues.files and any(stem in weights for glob in scope.included for stem in paths.last_words(glob))
+        inside = named or any(map(scope.holds, (*clues.files, *clues.mentioned)))
+        evidence.signs["in_scope" if inside else "other_scope"] = 1
     return Candidate(row, lesson, evidence)
 
 
 def _compare(candidates: list[Candidate], cosines: dict[int, float]) -> None:
     """Add the signs that say how each stands to the others."""
     most = max((each.evidence.signs["words"] for each in candidates), default=0) or 1
+    shares = {each.row.pk: (each.evidence.signs["words"] / most) ** 2 for each in candidates}
     usual = fmean(sorted([*cosines.values(), *[_LEAST_COSINE] * 10], reverse=True)[:10])
     for row, _, evidence in candidates:
-        evidence.signs["best_words"] = (evidence.signs["words"] / most) ** 2
+        beside = (shares[other.pk] for other, _, _ in candidates if other.title == row.title and other is not row)
+        evidence.signs |= {"best_words": shares[row.pk], "section": max(beside, default=0)}
         if cosines:
             cosine = cosines.get(row.pk, usual) if row.embedded else usual
-            evidence.signs["meaning"] = 4 * (cosine - 0.3)
-            evidence.signs["best_meaning"] = 6 * max(cosine - usual, 0)
+            evidence.signs |= {"meaning": 4 * (cosine - 0.3), "best_meaning": 6 * max(cosine - usual, 0)}

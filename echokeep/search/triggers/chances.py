@@ -7,17 +7,25 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from echokeep.search.triggers.candidates import Candidate, Pool
-from echokeep.search.triggers.signs import Signs
 
 AT_MOST = 3
+# Beside the best lesson, another is told if it has this share of its odds, or these odds against silence.
+_SHARE_TO_JOIN, _ODDS_TO_JOIN = 0.05, 0.15
+# Among more lessons than the weights were fitted on, some will fit by chance.
+_USUAL_LESSONS = 400
 
 
 class Weights(NamedTuple):
     """`python -m bench.lessons --fit` writes them."""
 
     signs: dict[str, dict[str, float]]  # by kind of moment; `base` is what every lesson starts from
-    to_speak: float  # the chance that the best three must have together
-    to_join: float  # the share of the best one's chance that another must have
+    to_speak: float  # the odds against silence that the best three must have together
+
+
+class Ranked(NamedTuple):
+    candidate: Candidate
+    odds: float  # against silence
+    chance: float
 
 
 @cache
@@ -26,14 +34,22 @@ def fitted(*, by_meaning: bool) -> Weights:
     return Weights(**both["with_model" if by_meaning else "without_model"])
 
 
-def ranked(pool: Pool, kind: str, weights: Weights) -> list[tuple[Candidate, float]]:
-    """Best first, each with its chance."""
+def ranked(pool: Pool, kind: str, weights: Weights) -> list[Ranked]:
+    """Best first."""
     of_kind = weights.signs[kind]
-
-    def score(signs: Signs) -> float:
-        return sum(of_kind.get(sign, 0) * strength for sign, strength in signs.items())
-
-    base = of_kind["base"] + score(pool.signs)
-    odds = [math.exp(min(base + score(candidate.evidence.signs), 50)) for candidate in pool.candidates]
+    base = of_kind["base"] - math.log10(max(pool.lessons / _USUAL_LESSONS, 1))
+    odds = [
+        math.exp(base + sum(of_kind.get(sign, 0) * strength for sign, strength in candidate.evidence.signs.items()))
+        for candidate in pool.candidates
+    ]
     whole = 1 + sum(odds)
-    return sorted(zip(pool.candidates, (each / whole for each in odds), strict=True), key=lambda pair: -pair[1])
+    found = (Ranked(candidate, each, each / whole) for candidate, each in zip(pool.candidates, odds, strict=True))
+    return sorted(found, key=lambda each: (-round(each.odds, 9), each.candidate.row.pk))
+
+
+def odds_of_speaking(best: list[Ranked]) -> float:
+    return sum(each.odds for each in best[:AT_MOST])
+
+
+def joins(one: Ranked, best: Ranked) -> bool:
+    return one.odds >= min(_SHARE_TO_JOIN * best.odds, _ODDS_TO_JOIN)

@@ -22,7 +22,8 @@ _RUNS_SCRIPTS = ("yarn", "pnpm", "bun")
 _SUBCOMMAND = re.compile(r"[a-z][\w:-]*")
 _TEST_FILE = re.compile(r"(?:^|[/._-])(?:tests?|specs?|e2e)(?:[/._-]|$)|Tests?\.\w+$")
 _ERROR_LINE = re.compile(r"(?i)error|fail|fatal|exception|panic|denied|refused|rejected|cannot|not found")
-_FILE_NAME = re.compile(r"(?<![\w./-])(?:[\w.-]+/)*+[\w-]+(?:\.\w+)++|\b(?:README|CHANGELOG)\b")
+_LOCATION = re.compile(r"(?<![\w./-])[\w.-]*+(?:/[\w.@-]++)++(?:[:(][\d:,]++)?")
+_FILE_NAME = re.compile(r"(?<![\w./-])(?:[\w.-]+/)*+[\w-]*+(?:\.\w+)++|\b(?:README|CHANGELOG)\b")
 
 
 class Step(NamedTuple):
@@ -51,7 +52,11 @@ def clues_of(moment: Moment) -> Clues:
     steps = list(map(_step, commands))
     acting = [command for command, step in zip(commands, steps, strict=True) if not step.only_reads] or commands
     verbs = " ".join(_verbs(command) for command in acting)
-    line = _ends(" ".join(word for command in acting for word in (*command.assignments, *command.forms[0])), _PROSE)
+    # What a search looks for, or a listing lists, is nothing that the agent does.
+    written = (word for command in acting for word in (*command.assignments, *command.forms[0]))
+    line = _ends(" ".join(written), _PROSE)
+    if all(step.only_reads for step in steps):
+        line = " ".join(_FILE_NAME.findall(line))
     files = moment.files[:_MOST_COMMANDS]
     of_files = {topic for path in files for topic in topics.in_text("path", path)}
     of_commands = {topic for step in steps for topic in step.topics}
@@ -60,25 +65,28 @@ def clues_of(moment: Moment) -> Clues:
     match moment.kind:
         case "prompt":
             text, aside = _ends(moment.prompt, _PROSE), ""
-            main, minor = {topic for _, topic in topics.in_words(stems(text))}, set()
+            main, minor = {topic for _, topic in topics.in_words(stems(text))} | topics.in_text("prompt", text), set()
         case "command":
             text, aside, main, minor = verbs, f"{line} {places}", of_commands, of_files
         case "failure":
-            text, aside = _complaint(moment.error), verbs
+            complaint = _complaint(moment.error)
+            text, aside = _LOCATION.sub(" ", complaint), " ".join([verbs, *_LOCATION.findall(complaint)])
             main, minor = topics.in_text("error", text), of_commands
         case _:
             text, aside = _ends(moment.text, _CODE), places
             main, minor = topics.in_text("code", text), of_files
     said, besides = stems(text), stems(aside)
     terms = dict.fromkeys([*besides, *minor], _ASIDE) | dict.fromkeys([*said, *main], 1.0)
+    # Every lesson on git says "git".
+    terms |= {call.program: _ASIDE / 2 for step in steps for call in step.calls[:1] if call.program in ("git", "gh")}
     about = ", ".join(map(topics.in_plain_words, sorted(main)))
     gist = {
         "prompt": text,
         "command": "",
         "edit": f"{about}: {split_name(text[:_GIST])} in {' '.join(files)}",
-        "failure": f"{verbs}: {text}",
+        "failure": text,
     }.get(moment.kind, "")
-    mentioned = tuple(_FILE_NAME.findall(f"{text} {line}")[:_MOST_COMMANDS]) if moment.kind != "edit" else ()
+    mentioned = tuple(_FILE_NAME.findall(f"{text} {aside}")[:_MOST_COMMANDS]) if moment.kind != "edit" else ()
     searched = squeezed(line if moment.kind == "command" else text)
     pairs = {*pairwise(said), *pairwise(besides)}
     return Clues(moment, terms, pairs, steps, searched, files, mentioned, _ends(gist, _GIST), in_tests)

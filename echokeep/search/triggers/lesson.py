@@ -20,6 +20,7 @@ _PLACEHOLDER = re.compile(r"<[^<>]{1,40}>|\[[^\[\]]{1,40}\]|\$\{?\w{1,40}\}?|\"[
 _COMMAND = re.compile(r"(?:[A-Z_]+=\S* )*+(?:[\w./-]*/)?(?:[a-z][\w.+-]*|--?[a-zA-Z][\w=-]*)(?: (?![=:({])|$)")
 _BETWEEN_COMMANDS = re.compile(r" (?:&&|\|\|?|;) ")
 _GAP = re.compile(r"<[a-z_ -]{1,30}>|\.{3}|…")
+_QUOTED = re.compile(r'["“]([^"“”]{3,60})["”]')
 _PATH = re.compile(r"[\w.*@{},\[\]/-]+")
 _VARIABLE_NAME = re.compile(r"<[^<>/]{1,40}>|\$\{\w{1,40}\}")
 _EXTENSIONS = """asset c cc cfg cjs conf cpp cs csproj css csv dart env ex exs go gradle graphql h hpp html ini ipynb
@@ -64,6 +65,8 @@ class Statement(NamedTuple):
     start: int
     end: int
     terms: dict[str, int]  # each stem and topic, with its sides
+    forbids: bool
+    insists: bool  # "always", "must", "never"
     directs: bool  # it tells the reader what to do, and does not only describe
 
 
@@ -75,8 +78,6 @@ class Lesson(NamedTuple):
     commands: list[Named]
     code: list[Code]
     files: list[Cited]
-    forbids: bool
-    insists: bool
     size: int
 
 
@@ -90,9 +91,7 @@ def read_lesson(title: str, content: str) -> Lesson:
     lead_in = side_of_lead_in(last)
     found = sentences(content[:READ], lead_in)
     heading = Sentence(0, 0, [part for name in (*above[1:][-1:], last) for part in parts_of(name, Side.MENTIONED)])
-    lesson = Lesson(
-        [], _terms(heading.parts)[0], dict.fromkeys(stems(" ".join(above)), 1), frozenset(), [], [], [], False, False, 0
-    )
+    lesson = Lesson([], _terms(heading.parts)[0], dict.fromkeys(stems(" ".join(above)), 1), frozenset(), [], [], [], 0)
     pairs: set[tuple[str, str]] = set()
     size = 0
     for number, sentence in enumerate([*found, heading]):
@@ -106,11 +105,12 @@ def read_lesson(title: str, content: str) -> Lesson:
         if sentence is not heading:
             directs = any(part.side & (Side.FORBIDDEN | Side.REQUIRED) for part in sentence.parts)
             orders = not sentence.is_example and bool(_ORDERS.search(content[sentence.start : sentence.end]))
-            lesson.statements.append(Statement(sentence.start, sentence.end, terms, directs or orders))
+            forbids = any(part.side == Side.FORBIDDEN for part in sentence.parts)
+            insists = bool(_INSISTS.search(f"{last} {content[sentence.start : sentence.end]}"))
+            directs = directs or orders or insists
+            lesson.statements.append(Statement(sentence.start, sentence.end, terms, forbids, insists, directs))
     return lesson._replace(
         pairs=frozenset(pairs),
-        forbids=any(part.side == Side.FORBIDDEN for sentence in found for part in sentence.parts),
-        insists=bool(_INSISTS.search(f"{last} {content[:READ]}")),
         size=size,
     )
 
@@ -130,6 +130,11 @@ def _terms(parts: list[Part]) -> tuple[dict[str, int], list[str]]:
 def _take_spans(lesson: Lesson, part: Part, statement: int, *, is_example: bool) -> None:
     side, text = part.side, part.text
     if not part.is_code:
+        if side == Side.FORBIDDEN:
+            quoted = (squeezed(words) for words in _QUOTED.findall(text))
+            lesson.code.extend(
+                Code(side, each, (each,), tuple(stems(each)), statement, False) for each in quoted if each
+            )
         names = _BARE_PATH.findall(text)
         lesson.files.extend(Cited(side, _glob(name), statement) for name in names if _FILE.search(name))
         return

@@ -27,6 +27,8 @@ from echokeep.store.lessons import Row
 from echokeep.store.triggers import Stored
 
 _NARROW_MISSES = 5
+# A lesson with less of a chance is no narrow miss.
+_FAINT = 0.01
 
 
 @dataclass(frozen=True)
@@ -135,22 +137,20 @@ def derive(
     """Best first. A lesson that is `quiet` keeps its rank, so that its silence lets no lesser one speak."""
     kind = clues.moment.kind
     ranked = chances.ranked(pool, "edit" if kind == "read" else kind, weights)
-    speaks = sum(chance for _, chance in ranked[:AT_MOST]) >= weights.to_speak
-    terms = {term: pool.rarity[term] * share for term, share in clues.terms.items()}
-    for rank, (candidate, chance) in enumerate(ranked[: AT_MOST + _NARROW_MISSES]):
-        fits = _rules_the_file(candidate) if kind == "read" else speaks and chance >= weights.to_join * ranked[0][1]
-        if fits or (misses and (chance > 0.01 or not rank)):
-            words, trigger, statement = reasons.why(clues, terms, candidate)
-            if _is_quiet([marked for pk, marked in quiet if pk == candidate.row.pk], trigger, clues.moment):
-                fits, words = False, f"{words}, but that was marked wrong"
-            elif not fits:
-                words += (
-                    f", but {'others fit better' if speaks else reasons.against(pool.signs, candidate.evidence.signs)}"
-                )
-            if not (fits or misses):
-                continue
-            quoted = quote(candidate.row.content, candidate.lesson, terms, statement)
-            yield Choice(candidate.row, candidate.lesson, fits, False, chance, trigger, words, quoted)
+    speaks = chances.odds_of_speaking(ranked) >= weights.to_speak
+    for each in ranked[: AT_MOST + _NARROW_MISSES]:
+        row, lesson, evidence = each.candidate
+        fits = _rules_the_file(each.candidate) if kind == "read" else speaks and chances.joins(each, ranked[0])
+        if not fits and not (misses and (each.chance > _FAINT or each is ranked[0])):
+            continue
+        words, trigger, statement = reasons.why(clues, pool.weights, each.candidate)
+        if _is_quiet([marked for pk, marked in quiet if pk == row.pk], trigger, clues.moment):
+            fits, words = False, f"{words}, but that was marked wrong"
+        elif not fits:
+            words += f", but {'others fit better' if speaks else reasons.against(evidence.signs)}"
+        if fits or misses:
+            quoted = quote(row.content, lesson, pool.weights, statement)
+            yield Choice(row, lesson, fits, False, each.chance, trigger, words, quoted)
 
 
 def _rules_the_file(candidate: Candidate) -> bool:

@@ -7,8 +7,8 @@ from echokeep.model.triggers import MAX_PATTERN, Trigger, TriggerKind
 from echokeep.search.triggers import topics
 from echokeep.search.triggers.candidates import Candidate
 from echokeep.search.triggers.clues import Clues
+from echokeep.search.triggers.evidence import Signs
 from echokeep.search.triggers.lesson import READ
-from echokeep.search.triggers.signs import Signs
 from echokeep.search.triggers.words import spellings
 
 # The plainest first.
@@ -20,7 +20,6 @@ _SAYINGS = {
     "ruled_file": "it has a rule for `{}`",
     "lacks_option": "it asks for `{}`",
     "other_tool": "it names `{}` for this job",
-    "same_command": "it names `{}`",
     "same_file": "it cites `{}`",
     "same_code": "it names `{}`",
 }
@@ -32,6 +31,7 @@ _AGAINST = {
     "slip": "the error looks like a slip",
     "heeded": "this already does what it asks",
     "other_scope": "it is for other files",
+    "other_occasion": "it is for another occasion",
     "other_activity": "it is about other work",
 }
 _CLEAR = 0.5
@@ -86,7 +86,7 @@ def _action(clues: Clues, candidate: Candidate) -> str:
     return step.action
 
 
-def against(*signs: Signs) -> str:
+def against(signs: Signs) -> str:
     """Why a narrow miss is one."""
-    found = (saying for sign, saying in _AGAINST.items() if any(each.get(sign, 0) >= _CLEAR for each in signs))
+    found = (saying for sign, saying in _AGAINST.items() if signs.get(sign, 0) >= _CLEAR)
     return next(found, "that is too little")

@@ -10,122 +10,16 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_ONLY_READ = frozenset(
-    [
-        "[",
-        "ack",
-        "ag",
-        "awk",
-        "basename",
-        "bat",
-        "cat",
-        "cd",
-        "cmp",
-        "column",
-        "comm",
-        "cut",
-        "date",
-        "df",
-        "diff",
-        "dirname",
-        "du",
-        "echo",
-        "egrep",
-        "eza",
-        "false",
-        "fd",
-        "fgrep",
-        "file",
-        "find",
-        "grep",
-        "head",
-        "hexdump",
-        "hostname",
-        "id",
-        "jq",
-        "less",
-        "ls",
-        "lsof",
-        "man",
-        "md5sum",
-        "more",
-        "nl",
-        "od",
-        "popd",
-        "printenv",
-        "printf",
-        "ps",
-        "pushd",
-        "pwd",
-        "readlink",
-        "realpath",
-        "rg",
-        "sed",
-        "seq",
-        "sha256sum",
-        "sort",
-        "stat",
-        "strings",
-        "tac",
-        "tail",
-        "test",
-        "tr",
-        "tree",
-        "true",
-        "type",
-        "uname",
-        "uniq",
-        "wc",
-        "whereis",
-        "which",
-        "whoami",
-        "xxd",
-        "yq",
-    ]
+_ONLY_READ = _words(
+    """[ ack ag awk basename bat cat cd cmp column comm cut date df diff dirname du echo egrep eza false fd fgrep
+    file find grep head hexdump hostname id jq less ls lsof man md5sum more nl od popd printenv printf ps pushd pwd
+    readlink realpath rg sed seq sha256sum sort stat strings tac tail test tr tree true type uname uniq wc whereis
+    which whoami xxd yq"""
 )
-_READING_SUBCOMMANDS = frozenset(
-    [
-        "blame",
-        "cat-file",
-        "checks",
-        "describe",
-        "diff",
-        "doc",
-        "env",
-        "explain",
-        "fetch",
-        "freeze",
-        "grep",
-        "help",
-        "history",
-        "images",
-        "info",
-        "inspect",
-        "list",
-        "log",
-        "logs",
-        "ls",
-        "ls-files",
-        "ls-remote",
-        "ls-tree",
-        "merge-base",
-        "metadata",
-        "outdated",
-        "ps",
-        "reflog",
-        "rev-list",
-        "rev-parse",
-        "search",
-        "shortlog",
-        "show",
-        "status",
-        "top",
-        "tree",
-        "version",
-        "view",
-        "whoami",
-        "why",
-    ]
+_READING_SUBCOMMANDS = _words(
+    """blame cat-file checks describe diff doc env explain fetch freeze grep help history images info inspect list
+    log logs ls ls-files ls-remote ls-tree merge-base metadata outdated ps reflog rev-list rev-parse search shortlog
+    show status top tree version view whoami why"""
 )
 # Alone, or with these options, they list.
 _GIT_LISTS = frozenset({"branch", "tag", "remote", "config"})
@@ -133,84 +27,36 @@ _LISTING_OPTIONS = frozenset({"-a", "-r", "-v", "-l", "--list", "--all", "--show
 
 _OPENER = r"\W*(?:(?:ok(?:ay)?|so|and|but|hey|hm+|also|btw|now|please|just|quick question)\W+){0,3}"
 _ASKS = re.compile(
-    _OPENER
-    + r"(?:(?:can|could|would) you )?(?:what|where|who|which|when (?:did|was|is|does|do)|how (?!about|do i|should"
-    r"|can|to)"
-    r"|why|is|are|was|were|does|did|do (?:we|you|i|they)|has|have (?:we|you)|explain|describe|show me|show the|list"
-    r"|summari[sz]e"
-    r"|tell me|walk me|give me (?:an?|the) (?:overview|summary|tour|list)|find (?:out|where|the|all)|look up|count"
-    r"|print)\b",
+    _OPENER + r"(?:(?:can|could|would) you )?(?:what|where|who|which|when (?:did|was|is|does|do)|why|is|are|was|were"
+    r"|how (?!about|do i|should|can|to)|does|did|do (?:we|you|i|they)|has|have (?:we|you)|explain|describe|list"
+    r"|show me|show the (?!.{0,60} (?:in|on) the )|summari[sz]e|tell me|walk me|find (?:out|where|the|all)|look up"
+    r"|give me (?:an?|the) (?:overview|summary|tour|list)|count|print)\b",
     re.IGNORECASE,
 )
 _INTENDS = re.compile(
-    r"(?i)\b(?:should|shall|can (?:we|i)|could we|how (?:do|can) (?:i|we)|how to|let'?s|ready|safe|good to|ok to|next"
-    r"|fix|fail\w*|broken|never|won't|doesn't|isn't|can't|still|wrong|crash\w*)\b"
+    r"(?i)\b(?:what'?s next|should|shall|can (?:we|i)|could we|how (?:do|can) (?:i|we)|how to|let'?s|ready|safe"
+    r"|good to|ok to|fix|fail\w*|broken|never|won't|can't|still|wrong|crash\w*)\b"
 )
 _SMALL_CHANGE = re.compile(
     r"(?i)\b(?:typos?|spelling|misspel\w+|grammar|wording|whitespace|blank line|indent(?:ation)?\b(?! \w)"
-    r"|alphabetical\w*"
-    r"|local var\w*|(?:this|these|that|those) (?:\w+ )?(?:function|variable|lines?|paragraphs?|sentences?|comment"
-    r"|imports)"
-    r"|(?:text|label|title|heading|message|copy) (?:to|should say) [\"'“]|undo|rephrase|reword|translate)"
+    r"|alphabetical\w*|local var\w*|undo|rephrase|reword|translate"
+    r"|(?:this|these|that|those) (?:\w+ )?(?:function|variable|lines?|paragraphs?|sentences?|comment|imports)"
+    r"|(?:text|label|title|heading|message|copy) (?:to|should say) [\"'“])"
     r"|\brename\W+(?:\w+\W+){0,3}[a-z]{1,8}\W+to\W+[a-z]{1,12}\b(?![._])"
 )
-_CHATTER = frozenset(
-    [
-        "ok",
-        "okay",
-        "yes",
-        "yep",
-        "yeah",
-        "no",
-        "nope",
-        "sure",
-        "thanks",
-        "thank",
-        "you",
-        "thx",
-        "great",
-        "good",
-        "nice",
-        "perfect",
-        "cool",
-        "fine",
-        "go",
-        "ahead",
-        "on",
-        "continue",
-        "carry",
-        "proceed",
-        "please",
-        "sounds",
-        "looks",
-        "makes",
-        "sense",
-        "that",
-        "it",
-        "do",
-        "try",
-        "again",
-        "hmm",
-        "right",
-        "got",
-        "the",
-        "other",
-        "one",
-        "this",
-        "keep",
-        "going",
-        "stop",
-        "wait",
-    ]
+_CHATTER = _words(
+    """ok okay yes yep yeah no nope sure thanks thank you thx great good nice perfect cool fine go ahead on continue
+    carry proceed please sounds looks makes sense that it do try again hmm right got the other one this keep going
+    stop wait"""
 )
 # A slip of the moment: a mistyped path, option or name, or bad syntax. Its message says all there is to know.
 _SLIP = re.compile(
     r"(?i)no such file|not a directory|(?:file|directory|path) not found|can't open file|no tests (?:found|ran)"
     r"|syntax ?error|IndentationError|parse error|unexpected (?:token|indent|eof|end)|unterminated"
-    r"|expected ['`\"][;,)}\]]"
+    r"|expected ?['`\"][;,)}\]]"
     r"|unrecognized (?:argument|option)|unknown (?:option|flag|revision|switch)|invalid (?:option|reference|choice)"
     r"|did not match any|no upstream|nothing to commit|not a git repository|in progress|already exists"
-    r"|NameError|ReferenceError|is not defined|undefined: |cannot find (?:name|value|symbol)|has no attribute"
+    r"|NameError|ReferenceError|is not defined|undefined:|cannot find (?:name|value|symbol)|has no attribute"
     r"|(?:and|but) (?:not |never |un)used|unused (?:import|variable)|never read|mismatched types|could not resolve host"
     r"|did you mean"
 )

@@ -12,12 +12,13 @@ from echokeep.search.triggers.shell import Command
 from echokeep.search.triggers.words import NAME, stems
 
 TOPIC = "#"
+_ALSO_WORDS = {"*", "test", "sleep", "watch", "kill", "black", "bundle", "go", "flask", "rails"}
 
 
 class _Topics(NamedTuple):
     phrases: dict[str, list[tuple[list[str], str]]]  # by a phrase's first stem: its other stems, and its topic
     commands: dict[str, list[tuple[CommandPattern, str]]]  # by program, or `*`
-    texts: dict[str, list[tuple[re.Pattern[str], str]]]  # by `code`, `path` and `error`
+    texts: dict[str, list[tuple[re.Pattern[str], str]]]  # by `code`, `path`, `error` and `prompt`
     jobs: frozenset[str]
 
 
@@ -33,7 +34,7 @@ def _topics() -> _Topics:
             [pattern] = command_patterns(written)
             program = "*" if "*" in pattern.call.program else pattern.call.program
             topics.commands.setdefault(program, []).append((pattern, TOPIC + name))
-        for part in topic.keys() & {"code", "path", "error"}:
+        for part in topic.keys() & {"code", "path", "error", "prompt"}:
             topics.texts.setdefault(part, []).append((re.compile(topic[part]), TOPIC + name))
     return topics
 
@@ -55,7 +56,7 @@ def of_command(command: Command) -> set[str]:
 
 
 def in_text(part: str, text: str) -> set[str]:
-    """`part` is `code`, `path` or `error`."""
+    """`part` is `code`, `path`, `error` or `prompt`."""
     return {topic for pattern, topic in _topics().texts[part] if pattern.search(text)}
 
 
@@ -68,7 +69,7 @@ def in_plain_words(topic: str) -> str:
 
 
 def is_tool(word: str) -> bool:
-    return word in _topics().commands or word in ("npx", "sudo", "python", "curl", "wget")
+    return word in _topics().commands.keys() - _ALSO_WORDS or word in ("npx", "sudo", "python", "curl", "wget")
 
 
 def has_subcommands(program: str) -> bool:

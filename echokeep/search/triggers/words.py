@@ -50,16 +50,24 @@ def spellings(text: str) -> dict[str, str]:
 # Words that say little in any project. A few lessons are too few to learn that from.
 COMMON = frozenset(
     stems(
-        """able actually add already another anything apply around ask available back bad based best better big bit
-        call case change check class clear code come const correct could create current data def default define
-        different directly else end enough ensure err error even every everything example existing expect fail false
-        file find first fix fn follow full func function get give go good got great happen help high however
-        important include inside instead int issue item keep know last later leave left len less let like line list
-        little long look lot main make many may mean method might much name need new next nil none note nothing now
-        null number object off ok old one open option order out over own part pass place point possible problem
-        project provide pub public put rather read real really repo require result return right rule run say second
-        see seem self set show simple since single small something specific src start state still str string sure
-        take tell text thing think three time today top true try turn two type under unless up update use user value
-        var void want way well whether within without work write wrong yes yet"""
+        """able across actually add ago allow almost along already although among another anyone anything anyway
+        anywhere apply around ask available away back bad based become behind believe besides best better big bit
+        bottom bring call came carry case cause certain change check choose class clear close code come consider const
+        contain continue correct could couple cover create current data day decide def default define detail different
+        direct directly done drop early easy either else end enough ensure entire err error especially even ever every
+        everyone everything exact example existing expect fact fail false far feel file find fine first fix fn follow
+        form forward four front full func function general get give go gone good got great half hand happen hard hear
+        help high hold hour however idea important include inside instead int issue item keep kind know large last
+        later least leave left len less let level like likely line list little live long look lot low main make many
+        matter may maybe mean mention method middle might mind minute miss moment month move much name near need new
+        next nice nil none normal note nothing now null number object off often ok old one open option order otherwise
+        out over own part pass people per perhaps pick piece place plain point possible probably problem project
+        provide pub public put quick quite rather read real really reason recent remain repo require rest result
+        return right rule run said saw say second see seem self set several short show side similar simple since
+        single slight small someone something sometimes somewhere soon sort sound specific src start state stay step
+        still stop str string stuff suppose sure take talk tell ten text thank thing think though thought three time
+        today together told tomorrow took top toward true try turn twice two type under unless up update use user
+        usual value var void want way week well went whether whole wish within without work write wrong year yes
+        yesterday yet"""
     )
 )
