@@ -6,7 +6,7 @@ from typing import Literal
 from echokeep.api.entries import Entry, LinkKind, VerdictKind
 from echokeep.api.messages import Request
 
-ConfirmedBy = Literal["terminal", "--yes"]
+ConfirmedBy = Literal["terminal", "page", "--yes"]
 Action = Literal["verify", "rule out", "undo", "forget"]
 
 

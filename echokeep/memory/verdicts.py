@@ -26,7 +26,8 @@ def person_at(folder: Path | str) -> str:
 
 
 def _how(confirmed_by: str) -> str:
-    return "confirmed on a terminal" if confirmed_by == "terminal" else f"confirmation skipped with {confirmed_by}"
+    place = {"terminal": "a terminal", "page": "the page"}.get(confirmed_by)
+    return f"confirmed on {place}" if place else f"confirmation skipped with {confirmed_by}"
 
 
 class Extent(NamedTuple):
