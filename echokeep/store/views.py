@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from echokeep.api.entries import Entry, Layer, Rival, Tier
-from echokeep.model.entries import IMPORTANCE
 from echokeep.model.kept import PREFIX, KeptFrom
 from echokeep.model.text_keys import BODY_PREFIX, TextKey
 from echokeep.store import links
@@ -86,18 +85,6 @@ def by_topic(db: Db, project_id: int, topic: str) -> list[Key]:
 def select(db: Db, which: Filter, *, order: str = "e.pk", limit: int = -1) -> list[int]:
     where, parameters = which.sql()
     return db.column(f"SELECT pk FROM entries e WHERE {where} ORDER BY {order} LIMIT ?", (*parameters, limit))
-
-
-def top_entries(db: Db, which: Filter, *, min_confidence: float, limit: int) -> list[int]:
-    """What an agent should know before it has asked anything: the project's own, verified and curated first."""
-    where, parameters = which.sql()
-    importance = " ".join(f"WHEN '{tier}' THEN {weight}" for tier, weight in IMPORTANCE.items())
-    return db.column(
-        f"SELECT pk FROM entries e WHERE {where} AND layer != 'archival'"
-        " AND (confidence >= ? OR verified_at IS NOT NULL) ORDER BY project_id DESC, verified_at IS NULL,"
-        f" stale IS NOT NULL, CASE tier {importance} END DESC, decay_score DESC, date DESC, pk DESC LIMIT ?",
-        (*parameters, min_confidence, limit),
-    )
 
 
 def around(db: Db, which: Filter, anchor: int | None, limit: int) -> list[int]:

@@ -35,11 +35,9 @@ def source_of(entry: Entry) -> str:
     """The file and line, as an agent in the project would name them; else where the entry came from."""
     if not (entry.path and entry.path.startswith("/")):
         return ", ".join(filter(None, (entry.kind, entry.author, entry.date)))
-    path, home = Path(entry.path), Path.home().resolve()
-    if entry.project and path.is_relative_to(entry.project):
-        path = path.relative_to(entry.project)
-    elif path.is_relative_to(home):
-        path = "~" / path.relative_to(home)
-    place = f"{path}:{entry.line}" if entry.line else str(path)
+    path = entry.path.removeprefix(f"{entry.project}/") if entry.project else entry.path
+    if path.startswith("/") and path.startswith(home := f"{Path.home().resolve()}/"):
+        path = f"~/{path.removeprefix(home)}"
+    place = f"{path}:{entry.line}" if entry.line else path
     # An instruction file's rule is current, whenever it was first seen.
     return place if entry.kind.endswith("instructions") else f"{place}, {entry.date}"

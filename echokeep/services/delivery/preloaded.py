@@ -18,24 +18,33 @@ from echokeep.store.projects import Project
 
 
 class _Loads(NamedTuple):
-    """Globs. Of those that a `|` joins, only the first that exists is loaded."""
-
-    project: tuple[str, ...]
+    project: tuple[str, ...]  # globs
+    otherwise: tuple[str, ...] = ()  # if none of the above exists
+    besides: tuple[str, ...] = ()
     follows_imports: bool = False
 
 
 _CLIENTS = {
-    "claude": _Loads(("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", ".claude/rules/**/*.md"), True),
-    "codex": _Loads(("AGENTS.override.md|AGENTS.md",)),
-    "gemini": _Loads(("GEMINI.md", ".gemini/GEMINI.md"), True),
+    "claude": _Loads(
+        ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
+        otherwise=("AGENTS.md",),
+        besides=(".claude/rules/**/*.md",),
+        follows_imports=True,
+    ),
+    "codex": _Loads(("AGENTS.override.md",), otherwise=("AGENTS.md",)),
+    "gemini": _Loads(("GEMINI.md", ".gemini/GEMINI.md"), follows_imports=True),
     "cursor": _Loads(("AGENTS.md", "CLAUDE.md", ".cursorrules", ".cursor/rules/**/*.md*")),
-    "opencode": _Loads(("AGENTS.md|CLAUDE.md",)),
+    "opencode": _Loads(("AGENTS.md",), otherwise=("CLAUDE.md",)),
 }
 
 
 def _found(root: Path, patterns: tuple[str, ...]) -> Iterator[Path]:
-    for choices in patterns:
-        yield from next(filter(None, (list(root.glob(pattern)) for pattern in choices.split("|"))), [])
+    for pattern in patterns:
+        yield from root.glob(pattern)
+
+
+def _loaded(root: Path, loads: _Loads) -> list[Path]:
+    return [*(list(_found(root, loads.project)) or _found(root, loads.otherwise)), *_found(root, loads.besides)]
 
 
 def _users_own(ctx: Context, client: str) -> Iterator[Path]:
@@ -43,7 +52,7 @@ def _users_own(ctx: Context, client: str) -> Iterator[Path]:
         case "claude":
             yield from _found(ctx.home.claude_dir, ("CLAUDE.md", "rules/**/*.md"))
         case "codex":
-            yield from _found(Path(folders.from_variable("CODEX_HOME", "~/.codex")), _CLIENTS[client].project)
+            yield from _loaded(Path(folders.from_variable("CODEX_HOME", "~/.codex")), _CLIENTS[client])
         case "gemini":
             yield Path(folders.from_variable("GEMINI_CLI_HOME", "~"), ".gemini", "GEMINI.md")
         case "opencode":
@@ -68,7 +77,7 @@ def _memory_indexes(ctx: Context, project: Project) -> set[str]:
 def preloaded(ctx: Context, project: Project, client: str) -> set[str]:
     """Their real paths. They are those of the main checkout, where rules are indexed."""
     loads = _CLIENTS.get(client, _Loads(()))
-    named = (*_found(project.path, loads.project), *_users_own(ctx, client))
+    named = (*_loaded(project.path, loads), *_users_own(ctx, client))
     files = latest = set(map(os.path.realpath, named))
     for _ in range(IMPORT_DEPTH if loads.follows_imports else 0):
         latest = {each for path in latest for each in _imports(ctx, path)} - files

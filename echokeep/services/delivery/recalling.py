@@ -26,6 +26,8 @@ SIMILAR = "prompt:(similar wording)"
 # About what a short line takes.
 TOKENS_PER_LESSON = 15
 _SHORTEST_LINE = 120
+# An id and a source alone take about this much.
+_NO_ROOM = 40
 
 
 def found_by(ctx: Context, query: Query) -> list[Lesson]:
@@ -38,6 +40,8 @@ def packed(lessons: Sequence[Lesson], *, tokens: int) -> list[tuple[Lesson, str]
     """As many as fit in a block, each with its line. The last one is cut short if need be."""
     room, lines = tokens * BYTES_PER_TOKEN - quoting.FRAME, []
     for lesson in lessons:
+        if room < _NO_ROOM:
+            break
         line = quoting.line(quote := lesson.quote).encode()
         if len(line) >= room:
             # A warning is never cut off the text that it is about.

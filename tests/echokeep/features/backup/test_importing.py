@@ -242,6 +242,9 @@ def test_every_table_is_exported_or_known_to_be_made_again():
     made_again |= {"levelset_reports", "levelset_signals", "git_positions"}
     # What was said in sessions stays on its machine.
     made_again |= {"history_projects", "history_sessions", "history_events", "session_summaries"}
+    # So does what agents were told, and no imported file may make a guard.
+    made_again |= {"deliveries", "delivered", "guards"}
+    made_again |= {"entry_changes"}
     modules("echokeep.store.tables")
     parts("tables")
     rest = SQLModel.metadata.tables.keys() - own_lines - made_again - export_rows.carried(installed().tables).keys()

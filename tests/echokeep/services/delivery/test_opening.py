@@ -22,7 +22,7 @@ def test_routine_notes_push_no_rule_out(call, project, hook):
 def test_a_long_instruction_file_pushes_no_saved_rule_out(project, hook, lesson):
     write(project / "AGENTS.md", "".join(f"- Never touch part {n} of the billing code.\n" for n in range(300)))
     lesson("Never push to main.")
-    told = hook("session-start")
+    told = hook("session-start", client="gemini")
     assert "Never push to main." in told and "part 0 " in told
 
 
