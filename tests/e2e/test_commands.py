@@ -125,6 +125,7 @@ def test_review_walks_through_requests_and_contradictions(sandbox, project):
         "requests": 1,
         "conflicts": 1,
         "stale": 0,
+        "suggestions": 0,
     }
     code, drawn = on_terminal(sandbox, "review", typed="v\nb\n")
     assert (code, "It held twice." in drawn) == (0, True)
