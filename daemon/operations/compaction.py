@@ -15,9 +15,10 @@ def compact(app: App, request: Compact) -> Compaction:
     found = projects.require(app, request.project)
     with app.runner.locks["compact"]:
         app.catch_up([found.id])
-        paths, results = compaction.role_files(app, found, found.checkout_of(Path(request.project).resolve())), []
+        checkout = found.checkout_of(Path(request.project).resolve())
+        paths, results = compaction.role_files(app, found, checkout, retired=request.retired), []
         for done, path in enumerate(paths):
             app.progress("Compacting", done, len(paths))
-            results.append(compaction.compact(app, found, path, dry_run=request.dry_run))
+            results.append(compaction.compact(app, found, path, dry_run=request.dry_run, retired=request.retired))
         app.catch_up([found.id])
     return Compaction(results, sum(len(result.moved) for result in results), request.dry_run)

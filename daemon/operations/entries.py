@@ -13,13 +13,22 @@ from echokeep.search import search as searching
 from echokeep.search.query import Query
 from echokeep.search.results import results_of
 from echokeep.store import audit, links, queue, triggers, vectors, views
+from echokeep.store.projects import GLOBAL, registered
 from echokeep.store.views import Filter
 from jobs.registry import background_kinds
 
 
+def _everywhere(app: App) -> list[int]:
+    """For a person only: no MCP tool offers this scope."""
+    if not app.running:
+        app.catch_up()
+    with app.store.read() as db:
+        return [GLOBAL, *(project.id for project in registered(db))]
+
+
 @operation()
 def search(app: App, request: Search) -> Results:
-    project_ids = scope_ids(app, request.project, request.scope)
+    project_ids = _everywhere(app) if request.scope == "everywhere" else scope_ids(app, request.project, request.scope)
     which = Filter(
         project_ids,
         tier=request.tier,
@@ -35,7 +44,8 @@ def search(app: App, request: Search) -> Results:
     with app.store.read() as db:
         changes = queue.backlog(db, project_ids, without=background_kinds())
     found = searching.search(app, query)
-    if request.record:
+    # A day with a search ages the entries that it did not find, and no work was done in the other projects.
+    if request.record and request.scope != "everywhere":
         searching.record(app, query, found)
     with app.store.read() as db:
         embeddable = app.settings.embeddings.enabled and not app.embedder.error

@@ -3,7 +3,10 @@
 from daemon.app import App
 from daemon.arguments import entry_key
 from daemon.dispatch import operation
+from daemon.operations.editing import edit
+from echokeep.api.editing import Edit
 from echokeep.api.saving import Capture, Captured, Save, Saved, SaveSummary
+from echokeep.model.end_dates import until_tag
 from echokeep.services import saving
 from echokeep.services.capture import save_learnings, save_summary
 
@@ -11,7 +14,11 @@ from echokeep.services.capture import save_learnings, save_summary
 @operation(catch_up=False)
 def save(app: App, request: Save) -> Saved:
     older = entry_key(app, request.project, request.supersedes, request.scope) if request.supersedes else None
-    return saving.save(app, request, supersedes=older)
+    saved = saving.save(app, request, supersedes=older)
+    if saved.entry and request.until is not None and until_tag(request.until) not in saved.entry.tags:
+        # The text was there already, so nothing was appended that could carry the date.
+        saved.entry = edit(app, Edit(project=request.project, id=saved.entry.id, until=request.until)).entry
+    return saved
 
 
 @operation(catch_up=False)

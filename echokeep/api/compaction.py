@@ -29,3 +29,4 @@ class Compaction:
 class Compact(Request[Compaction], operation="compact"):
     project: str
     dry_run: bool = False
+    retired: bool = False

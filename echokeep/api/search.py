@@ -41,7 +41,7 @@ class Results:
 class Search(Request[Results], operation="search"):
     project: str
     query: str
-    scope: Scope = "project"
+    scope: Literal[Scope, "everywhere"] = "project"
     limit: Count = 10
     offset: Annotated[int, between(0, 10**9)] = 0
     archived: bool = False

@@ -39,7 +39,7 @@ class Destination:
         own = layout.entry_file(path.parent, ctx.today().isoformat(), text)
         if self._needs_own_file(ctx, path, own, proposal):
             path = own
-        with self._lock(ctx, proposal.draft.role):
+        with self.lock(ctx, proposal.draft.role):
             writer.append(ctx, self.project, path, [text])
         ctx.index_now(self.kind, path, self.project_id)
         with ctx.store.write() as db:
@@ -69,7 +69,7 @@ class Destination:
         repository = Repository.around(own.parent)
         return bool(repository and repository.has_other_lines() and not repository.ignores(own))
 
-    def _lock(self, ctx: Context, role: str) -> AbstractContextManager[None]:
+    def lock(self, ctx: Context, role: str) -> AbstractContextManager[None]:
         if not self.project:
             return writer.folder_lock(ctx.home.global_echoes / ".lock", attempts=3, pause=1)
         return writer.role_lock(self.checkout, role) if self.kind == KIND else nullcontext()

@@ -13,7 +13,7 @@ _WAITING = (
     " AND (embedded OR NOT :embedded)"
 )
 # The rest are reports, maps and logs of tasks, which resemble each other without saying the same.
-_IS_LESSON = (
+IS_LESSON = (
     "e.injectable AND e.tier != 'traced' AND e.kind NOT IN ('code', 'beetl', 'levelset')"
     " AND (e.tier != 'observations' OR e.role = 'saved')"
 )
@@ -57,7 +57,7 @@ def backlog(db: Db, project_ids: Sequence[int] | None) -> int:
 def notes(db: Db, pks: Iterable[int]) -> dict[int, Note]:
     rows = db.rows(
         "SELECT e.pk, e.id, e.project_id, e.hash, e.digest, e.kind, e.state, e.date, e.verified_at IS NOT NULL,"
-        f" e.shareable, e.layer = 'archival', e.embedded, {_IS_LESSON}, t.title, t.content, t.source, t.tags"
+        f" e.shareable, e.layer = 'archival', e.embedded, {IS_LESSON}, t.title, t.content, t.source, t.tags"
         f" FROM entries e JOIN texts t ON t.pk = e.pk WHERE e.pk IN {EACH} ORDER BY e.pk",
         (each(pks),),
     )
@@ -95,7 +95,7 @@ def holding(db: Db, match: str, project_id: int | None, within: tuple[int, int],
     return db.column(
         "SELECT e.pk FROM keywords CROSS JOIN entries e ON e.pk = keywords.rowid WHERE keywords MATCH ?1"
         f" AND keywords.rowid BETWEEN ?3 AND ?4 AND iif(?2 IS NULL, e.project_id != {GLOBAL}, e.project_id = ?2)"
-        f" AND e.state IN ('active', 'rejected') AND {_IS_LESSON} ORDER BY keywords.rowid DESC LIMIT ?5",
+        f" AND e.state IN ('active', 'rejected') AND {IS_LESSON} ORDER BY keywords.rowid DESC LIMIT ?5",
         (match, project_id, *within, limit),
     )
 

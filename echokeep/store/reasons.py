@@ -18,7 +18,7 @@ _WITH_MERGED = (
 )
 
 
-class _Quotes:
+class Quotes:
     def __init__(self, texts: Sequence[Text]) -> None:
         self._runs: set[tuple[str, ...]] = set()
         for text in texts:
@@ -40,7 +40,7 @@ def _runs(words: list[str], length: int) -> Iterator[tuple[str, ...]]:
 
 def erase(db: Db, texts: list[Text]) -> None:
     """Drop every reason given for these entries, in any of their versions, and any other that quotes them."""
-    quotes = _Quotes(texts)
+    quotes = Quotes(texts)
     ids = _WITH_MERGED.format(f"SELECT id FROM entries WHERE pk IN {EACH}")
     pks = each(text.pk for text in texts)
     _erase_about(db, db.column(ids, (pks,)))

@@ -9,6 +9,8 @@ from echokeep.api.suggestions import SuggestionState
 from echokeep.model.propose import clean
 from echokeep.store.db import EACH, Db, each
 from echokeep.store.projects import GLOBAL
+from echokeep.store.reasons import Quotes
+from echokeep.store.texts import Text
 
 
 class Stored(NamedTuple):
@@ -155,3 +157,13 @@ def reopen(db: Db, pk: int) -> None:
 
 def advise(db: Db, pk: int, advice: str) -> None:
     db.execute("UPDATE suggestions SET advice = ? WHERE id = ?", (advice, pk))
+
+
+def erase_quotes(db: Db, texts: list[Text]) -> None:
+    """A trigger sees to the suggestions about these entries. Others may hold a lesson or advice that quotes them."""
+    quotes = Quotes(texts)
+    rows = db.rows("SELECT id, details, coalesce(advice, '') FROM suggestions WHERE details != '{}' OR advice NOT NULL")
+    said = ((pk, " ".join([*map(str, json.loads(details).values()), advice])) for pk, details, advice in rows)
+    quoting = each(pk for pk, words in said if quotes.are_in(words))
+    db.execute(f"DELETE FROM suggestions WHERE id IN {EACH} AND state = 'open' AND details != '{{}}'", (quoting,))
+    db.execute(f"UPDATE suggestions SET details = '{{}}', advice = NULL WHERE id IN {EACH}", (quoting,))

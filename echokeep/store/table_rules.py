@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from echokeep.store.db import Db
+from echokeep.store.suggestions import erase_quotes
 from echokeep.store.texts import Text
 
 
@@ -68,7 +69,7 @@ CORE_TABLES = (
     Table("search_days", Merge.MOVE, Rows(), Erase.KEEP),
     Table("verify_requests", Merge.MOVE, Rows(), Erase.WITH_ENTRY),
     Table("entry_triggers", Merge.MOVE, Rows(), Erase.WITH_ENTRY),
-    Table("suggestions", Merge.MOVE, Rows(("kind", "key")), Erase.OWN),
+    Table("suggestions", Merge.MOVE, Rows(("kind", "key")), erase_quotes),
     Table("suggested_entries", Merge.MOVE, Rows(parent=("suggestion", "suggestions")), Erase.WITH_ENTRY),
     Table("entry_changes", Merge.OWN, Export.NEVER, Erase.WITH_ENTRY),
     Table("vectors", Merge.MOVE, Export.NEVER, Erase.OWN),

@@ -1,3 +1,4 @@
+import json
 import os
 import pty
 import subprocess
@@ -44,3 +45,27 @@ def test_one_key_answers_each_question(sandbox, project):
     os.close(theirs)
     decided = {each["kind"]: each["state"] for each in sandbox.json("review", "--decided")["suggestions"]}
     assert decided == {"reversal": "accepted", "expired": "dismissed"}
+
+
+def test_an_agent_gets_its_batch_over_mcp_and_cannot_search_everywhere(sandbox, project):
+    write(echoes(project), ENTRIES)
+    sandbox.start(project)
+
+    async def session(call, client):
+        (message,) = (await client.get_prompt("tend")).messages
+        batch = json.loads(message.content.text.rpartition("\n")[2])
+        assert (await client.call_tool("memory_search", {"query": "tests", "scope": "everywhere"})).is_error
+        return await call("memory_tend", advice={batch["suggestions"][0]["id"]: "It is right."})
+
+    wait_until(lambda: sandbox.ask("suggestions.list", project=project)["total"] == 2)
+    assert sandbox.mcp(session)["advice"] == 1
+
+
+def test_several_ids_are_all_looked_up_before_any_verdict(sandbox, project):
+    write(echoes(project), ENTRIES)
+    sandbox.start(project)
+    entries = wait_until(lambda: sandbox.ask("list", project=project)["entries"])
+    ids = [each["id"] for each in entries[:2]]
+    sandbox.run("deprecate", *ids, "ffffffff", "--yes", code=1)
+    assert len(sandbox.json("elevate", *ids, "--scope", "general")["elevated"]) == 2
+    assert [each["state"] for each in sandbox.json("deprecate", *ids, "--yes")["entries"]] == ["deprecated"] * 2

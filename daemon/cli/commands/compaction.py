@@ -1,5 +1,7 @@
 """compact."""
 
+from typing import Annotated
+
 import typer
 
 from daemon.cli.frame import CURATE, DryRun, ProjectOption, command, send, where
@@ -9,7 +11,7 @@ from echokeep.api.compaction import Compact, Compaction
 app = typer.Typer()
 
 
-def _print_compacted(reply: Compaction) -> None:
+def _print_compacted(reply: Compaction, which: str) -> None:
     verb = "would move" if reply.dry_run else "moved"
     for file in reply.files:
         if file.moved:
@@ -22,13 +24,17 @@ def _print_compacted(reply: Compaction) -> None:
             note(f"{file.path}: {file.tangled} must stay, for a private block or an open code fence")
         if error := file.error:
             complain(error, about=str(file.path))
-    say(f"Examined {len(reply.files)} file(s); {reply.moved} archival entries {verb}.")
+    say(f"Examined {len(reply.files)} file(s); {reply.moved} {which} entries {verb}.")
 
 
 @command(app, "compact", CURATE)
-def compact(dry_run: DryRun = False, project: ProjectOption = None) -> None:
+def compact(
+    retired: Annotated[bool, typer.Option("--retired", help="Also rejected, deprecated and superseded ones.")] = False,
+    dry_run: DryRun = False,
+    project: ProjectOption = None,
+) -> None:
     """Move archival entries from each MEMORY.md to its archive folder, for agents that read the file whole."""
-    reply = send(Compact(project=where(project), dry_run=dry_run))
-    emit(reply, _print_compacted)
+    reply = send(Compact(project=where(project), dry_run=dry_run, retired=retired))
+    emit(reply, lambda _: _print_compacted(reply, "archival or retired" if retired else "archival"))
     if any(file.error for file in reply.files):
         raise typer.Exit(1)

@@ -9,8 +9,9 @@ import typer
 from daemon.cli import output
 from daemon.cli.frame import SHARE, ProjectOption, Yes, command, require_confirmation, send, where
 from daemon.cli.output import emit, note, say
-from echokeep.api.elevation import Elevate, Elevated, ListCandidates
+from echokeep.api.elevation import Candidates, Elevate, Elevated, ListCandidates
 from echokeep.api.entries import Entry
+from echokeep.api.search import Show
 from echokeep.base.errors import usage_error
 
 app = typer.Typer()
@@ -38,6 +39,9 @@ def _print_result(reply: Elevated) -> None:
 
 @command(app, "elevate", SHARE)
 def elevate(
+    entry_ids: Annotated[
+        list[str] | None, typer.Argument(metavar="[ID...]", help="These entries; by default you choose from a list.")
+    ] = None,
     scope: Annotated[str | None, typer.Option(metavar="DOMAIN", help="The domain, such as backend. Required.")] = None,
     select: Annotated[str | None, typer.Option(metavar="1,3|all", help="Choose without being asked.")] = None,
     yes: Yes = False,
@@ -46,6 +50,11 @@ def elevate(
     """Copy entries to the global echoes, where every project finds them."""
     offer = send(ListCandidates(project=where(project), domain=scope))
     candidates = offer.candidates
+    if entry_ids:
+        if select is not None:
+            raise usage_error("ids and --select exclude each other", fix="Give one of them.")
+        _elevate(where(project), offer, _named(entry_ids, where(project), candidates), yes)
+        return
     if not candidates or (output.mode.json and select is None):
         emit(offer, "Nothing to elevate: observations and elevated entries are not offered.")
         return
@@ -60,8 +69,19 @@ def elevate(
     if selection in ("", "cancel"):
         emit({"domain": offer.domain, "elevated": [], "skipped": [], "written": False}, "Cancelled.")
         return
-    ids = [entry.id for entry in _chosen(selection, candidates)]
-    request = Elevate(project=where(project), domain=offer.domain, ids=ids)
+    _elevate(where(project), offer, [entry.id for entry in _chosen(selection, candidates)], yes)
+
+
+def _named(entry_ids: list[str], folder: str, candidates: list[Entry]) -> list[str]:
+    ids = dict.fromkeys(send(Show(project=folder, id=name, record=False)).id for name in entry_ids)
+    if refused := sorted(ids.keys() - {entry.id for entry in candidates}):
+        fix = "Only the project's active echoes can be, and no observation. Leave the ids out to see them."
+        raise usage_error(f"{refused[0]} cannot be elevated", fix=fix)
+    return list(ids)
+
+
+def _elevate(folder: str, offer: Candidates, ids: list[str], yes: bool) -> None:
+    request = Elevate(project=folder, domain=offer.domain, ids=ids)
     reply = send(request)
     if not reply.written:
         note(

@@ -1,7 +1,7 @@
 """search, list and show."""
 
 from collections.abc import Mapping
-from typing import Annotated, cast
+from typing import Annotated, Literal, cast
 
 import typer
 
@@ -55,7 +55,10 @@ def print_entries(reply: Entries) -> None:
 @command(app, "search", FIND)
 def search(
     query: Annotated[list[str], typer.Argument(help="Any text. Put `--` before text that starts with a dash.")],
-    scope: ScopeOption = "project",
+    scope: Annotated[
+        Literal["project", "global", "all", "everywhere"],
+        typer.Option(case_sensitive=False, help="This project, the global echoes, both, or every project."),
+    ] = "project",
     limit: Annotated[int, typer.Option(min=1, help="The most results.")] = 10,
     archived: Annotated[bool, typer.Option("--archived", help="Include archival entries.")] = False,
     since: SinceOption = None,
@@ -71,7 +74,7 @@ def search(
     request = Search(
         project=where(project),
         query=" ".join(query),
-        scope=scope or "project",
+        scope=scope,
         limit=limit,
         archived=archived,
         since=since,

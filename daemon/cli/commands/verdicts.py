@@ -1,5 +1,6 @@
 """verify, reject, deprecate, undo, forget and link."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 import typer
@@ -15,7 +16,7 @@ from daemon.cli.frame import (
     send,
     where,
 )
-from daemon.cli.output import emit, note, say
+from daemon.cli.output import emit, mode, note, say
 from echokeep.api.entries import LinkKind
 from echokeep.api.verdicts import (
     Action,
@@ -32,6 +33,8 @@ from echokeep.api.verdicts import (
 
 app = typer.Typer()
 
+EntryIds = Annotated[list[str], typer.Argument(metavar="ID...", help="Entries' ids, or their first characters.")]
+
 
 def describe_others(touched: Touched) -> list[str]:
     """A line for everything that is touched besides the entry that was named."""
@@ -39,13 +42,15 @@ def describe_others(touched: Touched) -> list[str]:
     return [*lines, *["The same text will be kept out under any other title."] * touched.any_title]
 
 
-def _confirm(question: str, action: Action, entry_id: str, project: str | None, yes: bool) -> ConfirmedBy:
-    if not yes:
+def _confirm(question: str, action: Action, entry_ids: list[str], project: str | None, yes: bool) -> ConfirmedBy:
+    """Every id is looked up before any verdict is given."""
+    for entry_id in entry_ids if not yes or len(entry_ids) > 1 else ():
         touched = send(PreviewVerdict(project=where(project), id=entry_id, action=action))
-        if is_interactive():
+        if is_interactive() and not yes:
             entry = touched.entries[0]
             note("\n".join([f"{entry.id}  {entry.title}\n\n{entry.content}\n", *describe_others(touched)]))
-    require_confirmation(question, yes=yes)
+    which = "this entry" if len(entry_ids) == 1 else f"these {len(entry_ids)} entries"
+    require_confirmation(question.format(which), yes=yes)
     return "--yes" if yes else "terminal"
 
 
@@ -55,45 +60,60 @@ def _print_judged(entry: Judged) -> None:
         say(f"These have the same text: {', '.join(others)}")
 
 
+def _send_each(requests: Iterable[GiveVerdict | UndoVerdict]) -> None:
+    """With --json, one id gives its entry, and several give `entries`."""
+    judged = []
+    for request in requests:
+        judged.append(send(request))
+        if not mode.json:
+            _print_judged(judged[-1])
+    emit(judged[0] if len(judged) == 1 else {"entries": judged}, lambda _: None)
+
+
 @command(app, "verify", CURATE)
-def verify(entry_id: EntryId, yes: Yes = False, project: ProjectOption = None) -> None:
+def verify(entry_ids: EntryIds, yes: Yes = False, project: ProjectOption = None) -> None:
     """Endorse an entry. It ranks higher and never ages, until it is edited."""
-    how = _confirm("Verify this entry?", "verify", entry_id, project, yes)
-    request = GiveVerdict(project=where(project), id=entry_id, kind="verified", confirmed_by=how)
-    emit(send(request), _print_judged)
+    how = _confirm("Verify {}?", "verify", entry_ids, project, yes)
+    _send_each(
+        GiveVerdict(project=where(project), id=entry_id, kind="verified", confirmed_by=how) for entry_id in entry_ids
+    )
 
 
 @command(app, "reject", CURATE)
 def reject(
-    entry_id: EntryId,
+    entry_ids: EntryIds,
     reason: Annotated[str, typer.Option(help="Whoever saves the text again is told this.")],
     yes: Yes = False,
     project: ProjectOption = None,
 ) -> None:
     """Rule a text out as wrong, wherever it turns up in the project."""
-    how = _confirm("Reject this entry?", "rule out", entry_id, project, yes)
-    request = GiveVerdict(project=where(project), id=entry_id, kind="rejected", reason=reason, confirmed_by=how)
-    emit(send(request), _print_judged)
+    how = _confirm("Reject {}?", "rule out", entry_ids, project, yes)
+    _send_each(
+        GiveVerdict(project=where(project), id=entry_id, kind="rejected", reason=reason, confirmed_by=how)
+        for entry_id in entry_ids
+    )
 
 
 @command(app, "deprecate", CURATE)
 def deprecate(
-    entry_id: EntryId,
+    entry_ids: EntryIds,
     reason: Annotated[str | None, typer.Option(help="Kept in the audit trail.")] = None,
     yes: Yes = False,
     project: ProjectOption = None,
 ) -> None:
     """Retire an entry that was right once."""
-    how = _confirm("Deprecate this entry?", "rule out", entry_id, project, yes)
-    request = GiveVerdict(project=where(project), id=entry_id, kind="deprecated", reason=reason, confirmed_by=how)
-    emit(send(request), _print_judged)
+    how = _confirm("Deprecate {}?", "rule out", entry_ids, project, yes)
+    _send_each(
+        GiveVerdict(project=where(project), id=entry_id, kind="deprecated", reason=reason, confirmed_by=how)
+        for entry_id in entry_ids
+    )
 
 
 @command(app, "undo", CURATE)
-def undo(entry_id: EntryId, yes: Yes = False, project: ProjectOption = None) -> None:
+def undo(entry_ids: EntryIds, yes: Yes = False, project: ProjectOption = None) -> None:
     """Take back the verdict on an entry."""
-    how = _confirm("Take back its verdict?", "undo", entry_id, project, yes)
-    emit(send(UndoVerdict(project=where(project), id=entry_id, confirmed_by=how)), _print_judged)
+    how = _confirm("Take back the verdict on {}?", "undo", entry_ids, project, yes)
+    _send_each(UndoVerdict(project=where(project), id=entry_id, confirmed_by=how) for entry_id in entry_ids)
 
 
 def _print_forgotten(reply: Forgotten) -> None:
@@ -113,7 +133,7 @@ def _print_forgotten(reply: Forgotten) -> None:
 @command(app, "forget", CURATE)
 def forget(entry_id: EntryId, yes: Yes = False, project: ProjectOption = None) -> None:
     """Erase a leaked secret or personal data from the store, for good."""
-    how = _confirm("Erase this text? That cannot be undone.", "forget", entry_id, project, yes)
+    how = _confirm("Erase this text? That cannot be undone.", "forget", [entry_id], project, yes)
     emit(send(Forget(project=where(project), id=entry_id, confirmed_by=how)), _print_forgotten)
 
 

@@ -11,7 +11,7 @@ from echokeep.services.suggestion_kinds import Decision, Effect, Kind
 from echokeep.store import views
 from echokeep.store.views import Key
 
-_TAKEN_BACK = "its suggestion was taken back"
+TAKEN_BACK = "its suggestion was taken back"
 
 
 def _key(ctx: Context, decision: Decision, entry_id: str) -> Key | None:
@@ -28,7 +28,7 @@ def save_lesson(ctx: Context, decision: Decision) -> Effect:
     draft = Draft(title_from(text), text, "saved", "inscribed", day, "echokeep:failure", "human", tags=(trigger.tag,))
     saved = save_draft(ctx, decision.folder, draft)
     key = _key(ctx, decision, saved.id) if saved.id else None
-    renewed = saved.reason == _TAKEN_BACK
+    renewed = saved.reason == TAKEN_BACK
     if not key or not (renewed or saved.status in ("saved", "duplicate")):
         problem = f"the lesson was not saved: {saved.reason or saved.status}"
         raise EchokeepError("LESSON_NOT_SAVED", problem, fix="Accept it in other words, or dismiss it.")
@@ -44,7 +44,7 @@ def deprecate_lesson(ctx: Context, decision: Decision) -> None:
     """echokeep only appends to the file, so the entry stays in it."""
     saved = decision.suggestion.undo.get("saved")
     if key := _key(ctx, decision, saved) if saved else None:
-        judge(ctx, key, "deprecated", person=decision.person, reason=_TAKEN_BACK, confirmed_by=decision.confirmed_by)
+        judge(ctx, key, "deprecated", person=decision.person, reason=TAKEN_BACK, confirmed_by=decision.confirmed_by)
 
 
 KINDS = (

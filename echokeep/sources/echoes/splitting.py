@@ -87,3 +87,16 @@ def joined(archive: bytes, entries: bytes) -> bytes | None:
     """The archive with the entries at its end; None if either would then be read differently."""
     whole = _ended(archive, newline_of(entries)) + entries
     return whole if _reads_as(whole, read(archive).drafts + read(entries).drafts) else None
+
+
+def with_entry_replaced(data: bytes, line: int, expected: str, text: str) -> bytes | None:
+    """None unless the entry on this line has just the `expected` words, and every other still reads the same."""
+    before = read(data)
+    preamble, parts = _parts(data, before)
+    old = parts[line]
+    if _text(old).split() != expected.split():
+        return None
+    parts[line] = text.rstrip().encode().replace(b"\n", newline_of(data)) + old[len(old.rstrip()) :]
+    whole = preamble + b"".join(parts.values())
+    drafts = [read(text.encode()).drafts[0] if draft.line == line else draft for draft in before.drafts]
+    return whole if _reads_as(whole, drafts) else None

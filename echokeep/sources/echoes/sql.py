@@ -11,6 +11,12 @@ def active(db: Db, pks: Iterable[int]) -> list[int]:
     return db.column(f"SELECT pk FROM entries WHERE state = 'active' AND pk IN {EACH}", (each(pks),))
 
 
+def retired(db: Db, pks: Iterable[int]) -> dict[int, str]:
+    """The ids of those that were ruled out or replaced."""
+    query = f"SELECT pk, id FROM entries WHERE state IN ('rejected', 'deprecated', 'superseded') AND pk IN {EACH}"
+    return dict(db.rows(query, (each(pks),)))
+
+
 def archives_of(db: Db, pks: Iterable[int]) -> list[tuple[int, str]]:
     return db.rows(
         "SELECT p.entry, f.path FROM placements p JOIN places f ON f.id = p.place"

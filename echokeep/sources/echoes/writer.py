@@ -128,6 +128,10 @@ def append(ctx: Context, project: Project | None, path: Path, entries: list[str]
             break
     else:
         raise EchokeepError("WRITE_LOST", "another writer keeps replacing the file", fix="Try again.", path=path)
+    tell_rune(ctx, project, path)
+
+
+def tell_rune(ctx: Context, project: Project | None, path: Path) -> None:
     if not project:
         touch_signal(ctx.home.claude_dir / layout.GLOBAL_SIGNAL)
     elif _uses_rune(ctx, project, path):
