@@ -3,14 +3,15 @@
 Starting a client is costly, so each run proves several things.
 """
 
+import re
 from functools import partial
 
 import pytest
 
 from tests.support.clients import CLIENTS, ClaudeCode, Codex, GeminiCli, connect
-from tests.support.sandbox import ECHOKEEP, echoes, entry, write
+from tests.support.sandbox import ECHOKEEP, echoes, entry, wait_until, write
 
-WORK, PART, AGAIN = "Please get on with the work.", "Take over one part.", "Carry on from there."
+WORK, PART, AGAIN = "Please get on with the work.", "Take over one part.", "Carry on from there, with ghp_" + "z9" * 18
 OPENING = "Walruses are counted by their tusks."
 AT_COMMAND = "The sledge must be waxed before any haul."
 AT_READ = "Icebergs are measured below the waterline."
@@ -20,6 +21,7 @@ AT_PROMPT = "Expeditions resume from the last depot."
 GUARDED = "Nobody may disturb the colony"
 FOUND = "Narwhals surface only at dawn."
 SAVED = "Puffins nest in the northern cliffs."
+LAST_WORD = "The winch is still stuck."
 
 
 @pytest.fixture
@@ -43,9 +45,29 @@ def first_told(requests, text):
     return next((number for number, told in enumerate(requests) if text in told), None)
 
 
+def check_history(sandbox, project):
+    """The daemon has read the transcripts as they grew."""
+    ask = partial(sandbox.ask, project=project)
+    wait_until(lambda: sum(hit["speaker"] == "agent" for hit in ask("history.search", query=LAST_WORD)["results"]))
+    wait_until(lambda: not ask("history.status")["unread_bytes"])
+    (session,) = ask("history.list")["sessions"]
+    shown = ask("history.show", session=session["session"])
+    events = [(event["speaker"], event["text"], event["outcome"], event["error"]) for event in shown["events"]]
+    assert [text for who, text, *_ in events if who == "person"] == [WORK, "Carry on from there, with [REDACTED]"]
+    assert events.count(("agent", "echo haul", "passed", "")) == 2 and shown["files"] == ["deck.py"]
+    assert [event for event in events if event[2] == "failed"] == [
+        ("agent", "printf E%s 4711; exit 3", "failed", "E4711")
+    ]
+    assert "subagent" in {who for who, *_ in events}
+    assert not [ours for ours in (OPENING, AT_COMMAND, AT_EDIT, AT_FAILURE, AT_PROMPT, GUARDED) if ours in str(shown)]
+    assert b"z9z9" not in sandbox.stored_bytes() and b"rack = 3" not in sandbox.stored_bytes()
+    opening = ask("hook.event", event="session-start", session="the next")["context"]
+    assert f"Last answer: {LAST_WORD}" in opening and "Still failing: `printf" in opening
+
+
 @pytest.mark.parametrize("kind", CLIENTS, ids=lambda kind: kind.name)
 def test_a_session_and_its_resumption(sandbox, project, lessons, kind):
-    client = connect(kind(sandbox))
+    client = connect(kind(sandbox), "--history")
     (colony,) = sandbox.ask("search", project=project, query="colony", record=False)["results"]
     sandbox.ask("guards.set", project=project, id=colony["id"], mode="always", confirmed_by="--yes")
 
@@ -70,13 +92,17 @@ def test_a_session_and_its_resumption(sandbox, project, lessons, kind):
     briefed, stopped = model.told(PART)[:2]
     assert OPENING in briefed and stopped.count(GUARDED) > briefed.count(GUARDED)
 
-    resumed = client.run(AGAIN, client.shell("echo haul"), resume=True).told(AGAIN)[-1]
+    resumed = client.run(AGAIN, client.shell("echo haul"), LAST_WORD, resume=True).told(AGAIN)[-1]
+    if kind is GeminiCli:
+        # It restores its call of the subagent as it was made, with the opening that the subagent was given.
+        resumed = re.sub(rf"{PART}\s+<echokeep-memory>.*?</echokeep-memory>", PART, resumed, flags=re.DOTALL)
     added = [resumed.count(text) - told[-1].count(text) for text in (WORK, OPENING, AT_COMMAND, AT_PROMPT)]
     assert added == [0, 0, 0, 1]
 
     (wiring,) = sandbox.json("doctor", code=None)["clients"]
     assert (wiring["name"], wiring["server"], wiring["hooks"]) == (kind.name, "current", "current")
     assert wiring["server_called_at"] and wiring["hooks_called_at"]
+    check_history(sandbox, project)
 
 
 def test_a_lesson_saved_in_one_client_reaches_another(sandbox, lessons):

@@ -123,6 +123,8 @@ def _output(call: str, output: object) -> Iterator[Ended]:
     head, _, body = text.partition("Output:\n")
     if code := _EXIT.search(head, 0, 300):
         yield Ended(call, "passed") if code[1] == "0" else Ended(call, "failed", body)
+    elif text.startswith("Script failed"):
+        yield Ended(call, "failed", body.strip().removeprefix("Script error:").strip())
     elif _NOT_RUN.match(text):
         yield Ended(call, "refused")
     elif _BROKE.match(text):

@@ -1,6 +1,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 from hashlib import sha256
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from echokeep.features.history.clients.claude import ClaudeReader
 from echokeep.features.history.clients.codex import CodexReader
 from echokeep.features.history.clients.gemini import GeminiReader
 from echokeep.features.history.records import Setting
-from tests.support.sandbox import write
+from tests.support.sandbox import git, write
 from tests.support.transcripts import add_lines
 
 REFUSAL = "The user doesn't want to proceed with this tool use. The tool use was rejected."
@@ -138,6 +139,18 @@ def test_gemini_as_one_object_that_is_written_anew(sandbox, project, kept, place
         write(file, json.dumps({"sessionId": "chat", "projectHash": hashed, "messages": messages}, indent=2))
         events = kept("chat")
     assert events == [("person", "See @a.py"), ("agent", "I will build."), ("agent", "make", "failed", "no rule")]
+
+
+def test_a_client_that_notes_no_branch_has_the_checkouts_while_it_is_live(sandbox, project, clock, history):
+    git(project, "init", "-qb", "work")
+    place = write(Path(sandbox.env["HOME"], ".gemini/tmp/project/.project_root"), str(project)).parent
+    for name, minutes in (("past", 11), ("live", 1)):
+        said = {"id": "1", "type": "user", "content": "Hi", "timestamp": str(clock() - timedelta(minutes=minutes))}
+        add_lines(place / f"chats/session-{name}.jsonl", {"sessionId": name}, said)
+    assert [(one["session"], one["branch"]) for one in history("list")["sessions"]] == [
+        ("live", "work"),
+        ("past", None),
+    ]
 
 
 def test_opencode_parts_that_change_or_are_undone(sandbox, project, clock, kept):
