@@ -24,8 +24,10 @@ def _record_of(call: object, transcript: str) -> Payload:
     end = tail.find(b"\n", found)
     if found < 0 or end < 0:
         return {}
-    record: Payload = json.loads(tail[tail.rfind(b"\n", 0, found) + 1 : end])["payload"]["item"]
-    return record
+    try:
+        return dict(json.loads(tail[tail.rfind(b"\n", 0, found) + 1 : end])["payload"]["item"])
+    except (ValueError, LookupError):  # the tail starts inside the line, or the format has changed
+        return {}
 
 
 def event_of(name: str, payload: Payload) -> HookEvent:

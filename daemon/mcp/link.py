@@ -37,8 +37,9 @@ def send(request: Request[Answer]) -> Answer:
     except Exception as error:
         problem = explain(error)
         # An agent's shell is often sandboxed, and cannot reach the daemon from there.
-        whose = " That command is for the user to run." if "`echokeep " in problem.fix else ""
-        raise ToolError(f"{problem} [{problem.code}] {problem.fix}{whose}") from error
+        fix = problem.fix.replace("`echokeep search`", "memory_search")
+        whose = " That command is for the user to run." if "`echokeep " in fix else ""
+        raise ToolError(f"{problem} [{problem.code}] {fix}{whose}") from error
 
 
 def relay(request: Request[Any]) -> Reply:

@@ -56,11 +56,9 @@ class Relay:
         try:
             connection = protocol.connect(self._home.socket)
             answer = connection and protocol.exchange(connection, self._request.operation, as_json(self._request))
-        except EchokeepError as error:
-            # One that is on its way out, or still runs the release before an upgrade.
-            if error.code in ("DAEMON_STOPPED", "OPERATION_UNKNOWN"):
-                return None
-            raise
+        except (EchokeepError, OSError):
+            # It may be stopping, failing, or still on the release before an upgrade. Each tool then says what is wrong.
+            return None
         return reply_to(self._request, answer) if answer else None
 
     def _offer_without_daemon(self) -> Offer:
@@ -151,9 +149,9 @@ class Relay:
                 self._own_host.wait()
 
 
-def serve(project: str | None, tools: str, client: str | None) -> None:
+def relay_for(project: str | None, tools: str, client: str | None) -> Relay:
     folder = os.path.abspath(os.path.expanduser(project or os.environ.get("CLAUDE_PROJECT_DIR") or "."))
-    Relay(OpenTools(project=folder, tools=tools, client=client)).run()
+    return Relay(OpenTools(project=folder, tools=tools, client=client))
 
 
 def serve_if_plain(arguments: list[str]) -> bool:
@@ -162,9 +160,11 @@ def serve_if_plain(arguments: list[str]) -> bool:
     if len(arguments) % 2 or options.keys() - {"--project", "--tools", "--client"}:
         return False
     try:
-        serve(options.get("--project"), options.get("--tools", "all"), options.get("--client"))
-    except KeyboardInterrupt:
-        sys.exit(130)
+        relay = relay_for(options.get("--project"), options.get("--tools", "all"), options.get("--client"))
     except (EchokeepError, OSError):
         return False
+    try:
+        relay.run()
+    except KeyboardInterrupt:
+        sys.exit(130)
     return True

@@ -19,9 +19,9 @@ def mcp(
     client: Annotated[str | None, typer.Option(metavar="NAME", help="Who is calling, for `doctor`.")] = None,
 ) -> None:
     """Serve the MCP tools on stdio. An editor starts this; `setup` tells it how."""
-    from daemon.mcp.relay import serve
+    from daemon.mcp.relay import relay_for
 
-    serve(project, tools, client)
+    relay_for(project, tools, client).run()
 
 
 @command(app, "hook", RUN)
