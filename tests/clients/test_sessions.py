@@ -131,7 +131,8 @@ def test_a_notification_of_claude_code_is_no_prompt(sandbox, lessons):
 def test_a_command_in_the_sandbox_of_codex_says_what_to_do(sandbox):
     client = connect(Codex(sandbox))
     command = f"ECHOKEEP_HOME={sandbox.home.data_dir} {' '.join(ECHOKEEP)} search walrus"
-    assert "memory_search" in client.run(WORK, client.shell(command)).told(WORK)[-1].rpartition(command)[2]
+    printed = client.run(WORK, client.shell(command)).told(WORK)[-1].rpartition(command)[2]
+    assert "SOCKET_FORBIDDEN" in printed and "memory_search" in printed
 
 
 def test_gemini_cli_is_not_allowed_the_tool_that_cannot_be_undone(sandbox):
