@@ -124,6 +124,8 @@ class Sandbox:
             "BEETL_",
             "CODEX_",
             "PG",
+            # An installed copy has its bytecode. Without it, every process would compile the whole product again.
+            "PYTHONDONTWRITEBYTECODE",
         )
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
         self.env |= {"HOME": str(user), "ECHOKEEP_HOME": str(self.root / "home")}
