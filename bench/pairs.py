@@ -24,11 +24,13 @@ from echokeep.search.embeddings.model import Model
 
 RIGHT = {"reversed": "reversal", "same": "repeat", "distinct": None}
 CAUGHT_TARGET, FALSE_TARGET = 0.7, 0.05
-_PENALTY = 0.4
+# A sign that is seldom there would be shrunk to nothing by the penalty that suits the others.
+_PENALTY, _PENALTY_OF_RARE = 1.0, 0.3
+_RARE = ("change", "change_of_choice", "alternative", "other_subject", "other_opening", "opposed")
 # Each sign may count only in the direction that it was written for, which keeps a small sample from misleading.
 _RELATED = """
     +cosine +overlap +contained +same_order -own_words +same_label -other_label -other_subject -two_swaps
-    -other_opening -one_word +much_shared +same_values +change +value_in_place +only_values -value_swapped
+    -other_opening -one_word +much_shared +same_values +change +value_in_place +only_values -other_values
     +command_changed +number_swapped +alternative +opposed +both_refuse +change_of_choice
 """
 _DISAGREE = """
@@ -59,12 +61,12 @@ def measured(rows: list[dict[str, str]], model: Model) -> list[Pair]:
 def _logistic(pairs: list[Pair], answers: list[bool], signed: list[str]) -> dict[str, float]:
     names, directions = [each[1:] for each in signed], np.array([0, *(int(f"{each[0]}1") for each in signed)])
     x = np.array([[1, *(getattr(pair.signs, name) for name in names)] for pair in pairs], float)
+    penalty = np.array([1e-6, *(_PENALTY_OF_RARE if name in _RARE else _PENALTY for name in names)])
     free: NDArray[np.bool_] = np.ones(len(directions), bool)
     while True:
         weights, used = np.zeros(len(directions)), x * free
         for _ in range(15):
             chance = 1 / (1 + np.exp(-used @ weights))
-            penalty = _PENALTY * abs(directions) + 1e-6
             curvature = (used.T * (chance * (1 - chance))) @ used + np.diag(penalty)
             weights -= np.linalg.solve(curvature, used.T @ (chance - answers) + penalty * weights)
         if (weights * directions).min() > -1e-9:

@@ -78,7 +78,7 @@ def test_the_memory_tools(sandbox, project, served):
         [found] = (await call("memory_search", query="twice", explain=True))["results"]
         assert (found["id"], found["explain"]["coverage"]) == (old["id"], 1)
         assert new["id"] in found["warnings"][0]
-        assert (await call("memory_context", query="twice", max_tokens=200))["ids"] == [old["id"]]
+        assert (await call("memory_context", query="twice", max_tokens=200))["ids"] == [new["id"], old["id"]]
         assert (await call("memory_get", id=old["id"]))["tags"] == ["net"]
         assert (await call("memory_related", id=old["id"]))["nearest"][0]["id"] == new["id"]
 

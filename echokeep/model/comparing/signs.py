@@ -31,6 +31,7 @@ class Signs(NamedTuple):
     two_swaps: float  # they differ in two places, as two rows of a table do
     reworded: float  # a near copy in which words were replaced, and not just added or cut
     value_swapped: float  # each has code, a path or a number that the other lacks
+    other_values: float  # the same, in texts that are no near copies
     value_in_place: float  # a near copy that has something else where the older had a value
     value_dropped: float
     only_values: float  # nothing else differs
@@ -117,6 +118,7 @@ def measure(old: Statement, new: Statement) -> tuple[Signs, Difference]:
         # The word that a command gained may stand in the prose of both.
         gone, come = gone or old.values - new.values, come or new.values - old.values
     order = _overlap(set(pairwise(old.sequence)), set(pairwise(new.sequence)))
+    overlap = _overlap(_parts(old.words), _parts(new.words))
     swaps = _swaps(old, new)
     in_place = [(a & values, b & values) for a, b in swaps if a & values and b & values]
     families = ALTERNATIVES + OPPOSITES if order > 0.4 else ALTERNATIVES
@@ -133,13 +135,14 @@ def measure(old: Statement, new: Statement) -> tuple[Signs, Difference]:
     says_now = new.says_now and not old.says_now
     replaces = bool(only_old - new.refused or opposed) and len(shared) >= len(old.words) / 3
     picks = [bool(own & (values | side.names | SPELLINGS.keys())) for own, side in ((only_old, old), (only_new, new))]
-    another = all(choices) or opposition >= 0.5 or bool(shared and all(picks) and (change or fewer < 2))
+    same_topic = len(shared) >= len(old.words) / 4
+    another = all(choices) or opposition >= 0.5 or (same_topic and all(picks) and (change or fewer < 2))
     shorter = min(len(old.words), len(new.words))
     # A long text holds some rival tool or word of change by chance.
     brevity = min(1, _BRIEF_WORDS / max(len(old.words), len(new.words))) ** 3
     signs = Signs(
         cosine=0,
-        overlap=_overlap(_parts(old.words), _parts(new.words)),
+        overlap=overlap,
         contained=len(shared) / (shorter + 1),
         much_shared=min(len(shared), 16) / 16 * min(1, 2 * _overlap(old.words, new.words)),
         same_values=min(len(shared & values), 4) / 4,
@@ -153,6 +156,7 @@ def measure(old: Statement, new: Statement) -> tuple[Signs, Difference]:
         two_swaps=len(swaps) > 1 and order > 0.15 and any(a - values and b - values for a, b in swaps),
         reworded=order * min(len(swaps), 2) / 2,
         value_swapped=bool(gone and come),
+        other_values=bool(gone and come) * min(1, 3 * (1 - overlap) ** 1.5),
         value_in_place=order * any(a & (values | old.names) for a, _ in swaps),
         value_dropped=order * (bool(gone) and len(only_old - gone) < 6 and not come),
         only_values=bool(gone or come) and more < 2,

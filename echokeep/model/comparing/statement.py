@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
-from echokeep.model.comparing.vocabulary import CHANGE, FILLER, NOW, NUMBER_WORDS, REFUSAL, REFUSED, stem
+from echokeep.model.comparing.vocabulary import CHANGE, CHOSEN, FILLER, NOW, NUMBER_WORDS, REFUSAL, REFUSED, stem
 from echokeep.model.terms import STOP_WORDS, indexed
 
 _LEAD = re.compile(r"^[ \t>|]*+(?:(?:[-*+]|\d{1,3}[.)])[ \t]++)?(?:\[[ xX]\] )?", re.MULTILINE)
@@ -15,6 +16,9 @@ _KIND_OF_TEXT = re.compile(r"\A(?:rule|note|lesson|important|critical|how to app
 _EMPHASIS = re.compile(r"(?<![/*])\*\*(?!/)")
 _LABEL = re.compile(r"(.{2,60}?)(?::\s| [—–-] | \| )")
 _CODE = re.compile(r"`([^`\n]+)`|^([a-z][^#\n]{0,200}?) +# ", re.MULTILINE)
+# Some scripts write no spaces, and the keyword index knows how to part their words.
+_UNSPACED = re.compile(r"[^\x00-\u0dff]+")
+_CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z][\w.-]*")
 _TOKEN = re.compile(r"(?<![\w-])(?:--?|\.)?\w++(?:[./:'=@-]{1,3}\w++)*+")
 _MEASURE = re.compile(r"\b(\d++)(?:ms|s|m|h|d|[kmg]i?b|px)\b", re.IGNORECASE)
 _TECHNICAL = re.compile(r"[\d/_=@]|^[-.]|\w\w\.\w|[a-z][A-Z]")
@@ -41,7 +45,7 @@ class Statement(NamedTuple):
     sequence: tuple[str, ...]  # every word's stem, in order
     words: frozenset[str]  # those that carry meaning
     values: frozenset[str]  # those that are code, paths or numbers
-    names: frozenset[str]  # those with a capital in mid-sentence
+    names: frozenset[str]  # those with a capital in mid-sentence, or that are named as a choice
     code: tuple[tuple[str, ...], ...]  # each code span's words
     label: frozenset[str]  # the words before a colon or dash that opens it
     refused: frozenset[str]  # words that stand only in what it turns down
@@ -63,6 +67,7 @@ def _tokens(text: str) -> list[str]:
     ]
 
 
+@lru_cache(maxsize=4096)
 def _stem(token: str) -> str:
     word = token.lower().removesuffix("'s")
     return NUMBER_WORDS.get(word) or stem(word)
@@ -93,7 +98,7 @@ def _sides(clause: str) -> tuple[str, str]:
 def read_statement(text: str) -> Statement:
     text = _METADATA.sub("", unicodedata.normalize("NFKC", text).replace("’", "'"))
     text = _LEAD.sub("", _KIND_OF_TEXT.sub("", _LEAD.sub("", _EMPHASIS.sub("", text)).strip()))
-    text = _MEASURE.sub(r"\1", indexed(text))
+    text = _MEASURE.sub(r"\1", _UNSPACED.sub(lambda run: indexed(run[0]), text))
     for phrase, word in _PHRASES:
         text = phrase.sub(word, text)
     spans = [inline or commented for inline, commented in _CODE.findall(text)]
@@ -111,7 +116,7 @@ def read_statement(text: str) -> Statement:
         tuple(map(_stem, tokens)),
         frozenset(words),
         frozenset(values),
-        frozenset(_meaningful(" ".join(re.findall(r"(?<=[\w,] )[A-Z][\w.-]*", text))) & words),
+        frozenset(_meaningful(" ".join(_CAPITALISED.findall(text) + CHOSEN.findall(text))) & words),
         code,
         frozenset(_meaningful(label[1]) if label else ()),
         frozenset().union(*refusals).difference(*demands),

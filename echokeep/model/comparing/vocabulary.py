@@ -88,10 +88,17 @@ CHANGE = re.compile(
     r"\b(?:switch(?:ed|ing)|migrated|moved|moving (?:to|off|away)|ported|replace[ds]|renamed|dropped|abandoned|ditched"
     r"|reverted|reversed|retired|deprecated|superseded|upgraded|downgraded|bumped|raised to|lowered|increased to"
     r"|reduced to|changed(?: to| our| my| from|:)|decided|no longer|any ?more|nowadays"
+    r"|rewr(?:ote|itten)|adopted|settled on|took over|g[ai]ven? up on|phas(?:ed|ing) out|(?:are|'re) (?:remov|dropp)ing"
     r"|since the (?:move|switch|migration)"
     r"|these days|going forward|as of|from (?:today|here) on|in favou?r of|stopped|stop \w+ing|went back|back to"
     r"|(?:update|correction|new decision|change of plans?):|actually|scratch that|after all|(?:allowed|fine|ok) again)"
     r"(?!\w)",
+    re.IGNORECASE,
+)
+# The word after one of these is a tool's name, even in lower case.
+CHOSEN = re.compile(
+    r"\b(?:(?:we|team|project) uses? (?=\w+(?: for | as | to |\.|$))"
+    r"|(?:switched|moved|migrated)(?: over)? to |rewritten (?:in|with) |adopted )(\w+)",
     re.IGNORECASE,
 )
 NOW = re.compile(r"\b(?<!for )(?<!right )now\b", re.IGNORECASE)
@@ -99,6 +106,7 @@ NOW = re.compile(r"\b(?<!for )(?<!right )now\b", re.IGNORECASE)
 REFUSAL = re.compile(
     r"\b(?:never|not|no|don'?t|doesn't|cannot|can't|mustn't|shouldn't|won't|isn't|aren't|avoid|stop(?:ped)?"
     r"|instead of|rather than|dropped|abandoned|ditched|retired|replace[ds](?! by| with)|away from|off of"
+    r"|g[ai]ven? up on|phas(?:ed|ing) out|(?:are|'re) (?:remov|dropp)ing"
     r"|(?:switch|mov|migrat|chang)\w+ (?:from|off))\b",
     re.IGNORECASE,
 )

@@ -60,10 +60,10 @@ def scope_of(note: Note) -> set[str]:
 class Comparer:
     """Works in one snapshot of the store."""
 
-    def __init__(self, ctx: Context, db: Db, *, model_wait: float) -> None:
+    def __init__(self, ctx: Context, db: Db, *, model_wait: float, neighbours: Neighbours | None = None) -> None:
         self._ctx, self._db, self._model_wait = ctx, db, model_wait
         self._has_model = ctx.settings.embeddings.enabled and Embedder.of(ctx).is_downloaded
-        self.neighbours = Neighbours(db)
+        self.neighbours = neighbours or Neighbours(ctx.store)
         self._read = lru_cache(maxsize=512)(read_statement)
         self._vector = lru_cache(maxsize=512)(self._embed)
         self._seen_at = cache(lambda entry_id: comparing.seen_at(db, entry_id))

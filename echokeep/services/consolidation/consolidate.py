@@ -5,11 +5,15 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
+from functools import lru_cache
+from pathlib import Path
 
+from echokeep.base.git import git_line
 from echokeep.memory.context import Context
 from echokeep.model.end_dates import end_date
 from echokeep.services.consolidation.comparison import RULE_FILES, Comparer, Match
 from echokeep.services.consolidation.from_the_record import suggest_what_is_due
+from echokeep.services.consolidation.neighbours import Neighbours
 from echokeep.services.consolidation.suggesting import Suggester
 from echokeep.store import comparing, projects, suggestions
 from echokeep.store.comparing import Note
@@ -43,22 +47,36 @@ class _TrialOver(Exception):
     pass
 
 
-def _shared_with(comparer: Comparer, note: Note) -> list[Note]:
+@lru_cache(maxsize=256)
+def _first_commit(root: Path) -> str | None:
+    return git_line(root, "rev-list", "--first-parent", "--max-parents=0", "HEAD")
+
+
+def _is_another_repository(db: Db, a: Note, b: Note) -> bool:
+    """Two clones of one repository hold the same lessons, and learned them once."""
+    both = [projects.by_id(db, note.project_id) for note in (a, b)]
+    first, second = (project and _first_commit(project.path) for project in both)
+    return all(both) and not (first and first == second)
+
+
+def _shared_with(db: Db, comparer: Comparer, note: Note) -> list[Note]:
     """What other projects learned too, unless it is global already. A rule file is no lesson learned."""
     if note.project_id == GLOBAL or note.kind in RULE_FILES:
         return []
-    others = [other for other in comparer.repeats_elsewhere(note, None) if other.kind not in RULE_FILES]
+    alike = comparer.repeats_elsewhere(note, None)
+    others = [other for other in alike if other.kind not in RULE_FILES and _is_another_repository(db, note, other)]
     return others if others and not comparer.repeats_elsewhere(note, GLOBAL) else []
 
 
-def _notice(ctx: Context, pks: list[int], model_wait: float) -> _Noticed:
+def _notice(ctx: Context, pks: list[int], model_wait: float, neighbours: Neighbours | None = None) -> _Noticed:
     with ctx.store.read() as db:
-        comparer, noticed = Comparer(ctx, db, model_wait=model_wait), _Noticed(list(comparing.notes(db, pks).values()))
+        comparer = Comparer(ctx, db, model_wait=model_wait, neighbours=neighbours)
+        noticed = _Noticed(list(comparing.notes(db, pks).values()))
         several = projects.count(db) > 1
         for note in noticed.notes:
             if note.is_lesson and not note.archival and not ctx.stopping.is_set():
                 noticed.matches += comparer.matches(note)
-                if several and (others := _shared_with(comparer, note)):
+                if several and (others := _shared_with(db, comparer, note)):
                     noticed.shared.append([note, *others])
     return noticed
 
@@ -100,13 +118,13 @@ def consolidate(
     progress: Callable[[int], None] = lambda done: None,
 ) -> Tally:
     """With `only_embedded`, entries that the model has not read yet are left for a later round."""
-    tally, after, trial = Tally(), 0, _Noticed([])
+    tally, after, trial, neighbours = Tally(), 0, _Noticed([]), Neighbours(ctx.store)
     while True:
         with ctx.store.read() as db:
             page = comparing.waiting(db, project_ids, only_embedded=only_embedded, after=after, limit=PAGE)
         if not page:
             break
-        noticed = _notice(ctx, page, _MODEL_SECONDS)
+        noticed = _notice(ctx, page, _MODEL_SECONDS, neighbours)
         if ctx.stopping.is_set():
             return tally
         if dry_run:

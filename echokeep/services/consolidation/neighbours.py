@@ -2,44 +2,50 @@
 
 import heapq
 import math
+from array import array
 from collections import defaultdict
-from functools import cache, lru_cache, partial
+from collections.abc import Sequence
+from functools import lru_cache
 
 from echokeep.model.comparing.statement import Statement
 from echokeep.model.comparing.vocabulary import ALTERNATIVES, FILLER, SPELLINGS, stem
 from echokeep.model.terms import terms
 from echokeep.store import comparing
-from echokeep.store.db import Db
+from echokeep.store.db import Store
 
 NEIGHBOURS = 8
 _TERMS = 32
 # A word that more lessons hold than this is looked up together with others.
 _COMMON = 48
-_TOGETHER = 3
+_TOGETHER, _GROUPS = 3, 3
 _LEAST_SHARE = 0.2
 _EVERY_KEY = (0, 2**62)
 
 
 class Neighbours:
-    """Look-ups in one snapshot of the store."""
+    """It remembers its look-ups for one round. An entry that arrives meanwhile finds its own neighbours later."""
 
-    def __init__(self, db: Db) -> None:
-        self._db = db
-        self._span = cache(partial(comparing.span, db))
-        self._holding = lru_cache(maxsize=4096)(self._look_up)
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._spans: dict[int | None, tuple[int, int]] = {None: _EVERY_KEY}
+        self._holding = lru_cache(maxsize=8192)(self._look_up)
 
-    def _look_up(self, match: str, project_id: int | None) -> list[int]:
-        within = _EVERY_KEY if project_id is None else self._span(project_id)
-        return comparing.holding(self._db, match, project_id, within, _COMMON)
+    def _look_up(self, match: str, project_id: int | None) -> Sequence[int]:
+        with self._store.read() as db:
+            if project_id is not None and project_id not in self._spans:
+                self._spans[project_id] = comparing.span(db, project_id)
+            return array("q", comparing.holding(db, match, project_id, self._spans[project_id], _COMMON))
 
     def by_words(self, text: str, project_id: int | None, *, but: int = 0, least: float = _LEAST_SHARE) -> list[int]:
         """Those that share the most of its rarer words, in one project or (None) in all."""
         phrases = [term.phrase for term in terms(text[:2000]) if stem(term.word) not in FILLER][:_TERMS]
         found = {phrase: self._holding(phrase, project_id) for phrase in phrases}
-        common = [phrase for phrase in phrases if len(found[phrase]) == _COMMON]
+        # The further back a word's newest holders reach, the rarer it is.
+        common = sorted((each for each in phrases if len(found[each]) == _COMMON), key=lambda each: found[each][-1])
+        del common[_TOGETHER * _GROUPS :]
         probes = [pks for pks in found.values() if len(pks) < _COMMON]
         groups = (common[start : start + _TOGETHER] for start in range(0, len(common), _TOGETHER))
-        probes += [self._holding(" AND ".join(group), project_id) for group in groups]
+        probes += [self._look_up(" AND ".join(group), project_id) for group in groups]
         scores, whole = defaultdict[int, float](float), 0.0
         for pks in probes:
             weight = math.log(1 + _COMMON / max(len(pks), 2))
@@ -55,7 +61,8 @@ class Neighbours:
         changes = statement.announces_change or statement.says_now
         # A change of mind may share one word with what it replaces, or none.
         found = self.by_words(text, project_id, but=pk, least=0 if changes else _LEAST_SHARE)
-        found += comparing.linked(self._db, pk, "related", NEIGHBOURS)
+        with self._store.read() as db:
+            found += comparing.linked(db, pk, "related", NEIGHBOURS)
         rivals = {word for family in ALTERNATIVES if family & statement.words for word in family} - statement.words
         if rivals and (changes or len(statement.words) < 12):
             match = " OR ".join(f'"{SPELLINGS[word]}"' for word in sorted(rivals))

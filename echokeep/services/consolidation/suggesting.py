@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from echokeep.features.guards import checking as guards
 from echokeep.memory.context import Context
-from echokeep.services.consolidation.comparison import RULE_FILES, Match, scope_of
+from echokeep.services.consolidation.comparison import Match, scope_of
 from echokeep.sources.echoes.indexing import KIND as ECHO
 from echokeep.store import comparing, suggestions, verdicts, views
 from echokeep.store.comparing import Note
@@ -26,7 +27,7 @@ def _worth_keeping(note: Note) -> tuple[object, ...]:
         note.verified,
         not note.archival,
         not scope_of(note),
-        note.kind in RULE_FILES,
+        note.kind == "instructions",
         note.shareable,
         len(note.content),
     )
@@ -51,7 +52,9 @@ class Suggester:
         both = {match.old.pk, match.new.pk}
         # An edit blanks the reason, and makes it a new question.
         asked = (each for each in suggestions.about(self._db, both) if each.reason and both <= set(each.entries))
-        return any(asked) or match.new.pk in comparing.linked(self._db, match.old.pk, "contradicts")
+        return any(each.kind != "shared" for each in asked) or match.new.pk in comparing.linked(
+            self._db, match.old.pk, "contradicts"
+        )
 
     def pair(self, match: Match) -> None:
         old, new, judgement = match
@@ -64,7 +67,8 @@ class Suggester:
                 new.project_id, "reversal", [new, old], judgement.reason, _key([old, new]), weight=judgement.certainty
             )
         elif group := self._grown("repeat", [old, new]):
-            group.sort(key=_worth_keeping, reverse=True)
+            guarded = {each.pk for each in guards.load(self._db.raw, [new.project_id])}
+            group.sort(key=lambda note: (note.pk in guarded, _worth_keeping(note)), reverse=True)
             words = "have the same text" if len({note.hash for note in group}) == 1 else "say the same"
             reason = f"{len(group)} entries {words}"
             self.suggest(new.project_id, "repeat", group, reason, _key(group), weight=len(group), needs=2)

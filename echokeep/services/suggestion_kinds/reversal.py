@@ -1,5 +1,6 @@
 """A newer entry makes an older one wrong."""
 
+from echokeep.features.guards.making import guard_of
 from echokeep.memory.context import Context
 from echokeep.memory.linking import link
 from echokeep.services.suggestion_kinds import Decision, Effect, Kind
@@ -9,6 +10,10 @@ def supersede_others(ctx: Context, decision: Decision) -> Effect:
     kept, *others = decision.keys
     linked = [other.id for other in others if link(ctx, kept, other, "supersedes", actor=decision.person)]
     done = f"{kept.id} supersedes {', '.join(other.id for other in others)}."
+    with ctx.store.read() as db:
+        done += "".join(
+            f" The guard on {other.id} no longer stops anything." for other in others if guard_of(db, other)
+        )
     return Effect(done, {"kept": kept.id, "linked": linked}, decision.entries[1:])
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from echokeep.base.errors import EchokeepError
 from echokeep.services.consolidation import comparison
-from tests.support.sandbox import append, echoes, entry, write
+from tests.support.sandbox import append, commit_all, echoes, entry, git, write
 
 WORDINGS = [
     "Always use uv to install packages, never pip.",
@@ -173,6 +173,22 @@ def test_what_several_projects_learned_can_be_elevated(save, sandbox, call, proj
     for how, count in (("accept", 1), ("undo", 0), ("accept", 1)):
         decide(how, shared)
         assert elevated() == count
+
+
+def test_a_repeat_is_suggested_although_another_project_learned_it_too(save, sandbox, project, waiting):
+    (other := sandbox.root / "other").mkdir()
+    save(WORDINGS[0], project=other)
+    write(echoes(project), notes(WORDINGS[1], *(f"w{number}" for number in range(100)), WORDINGS[2]))
+    assert [each["kind"] for each in waiting()] == ["repeat", "shared"]
+
+
+def test_a_second_clone_has_learned_nothing(save, sandbox, project, call, waiting):
+    git(project, "init", "-q")
+    save(WORDINGS[0])
+    commit_all(project)
+    git(project, "clone", "-q", ".", sandbox.root / "clone")
+    call("project.add", paths=[sandbox.root / "clone"])
+    assert waiting(sandbox.root / "clone") == []
 
 
 def test_a_lesson_that_goes_unheeded_can_become_a_guard(save, hook, waiting, decide, call, project):
