@@ -26,12 +26,12 @@ def main() -> None:
     import gc
 
     # What is imported lives to the end, so looking for garbage in it, now and at exit, only costs time.
-    gc.disable()
+    gc.set_threshold(100_000)
     from daemon.cli.main import run_cli
 
+    code = run_cli(sys.argv[1:])
     gc.freeze()
-    gc.enable()
-    sys.exit(run_cli(sys.argv[1:]))
+    sys.exit(code)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from pydantic_core import to_jsonable_python
 from daemon.app import App, reporting_to
 from daemon.protocol import Progress
 from echokeep.api.messages import Request
-from echokeep.base.discovery import modules
+from echokeep.base.discovery import modules, modules_containing
 from echokeep.base.errors import EchokeepError, explain, usage_error
 from echokeep.memory import projects
 from echokeep.store.projects import GLOBAL
@@ -54,9 +54,23 @@ def operations() -> dict[str, Operation]:
     return _OPERATIONS
 
 
+def _find(name: str) -> Operation:
+    """A command with no daemon loads only the module that answers it. The daemon has loaded them all."""
+    if name not in _OPERATIONS:
+        for module in modules_containing("echokeep.api", f'operation="{name}"'):
+            for request in vars(module).values():
+                if getattr(request, "operation", None) == name:
+                    modules_containing("daemon.operations", f"request: {request.__name__})")
+    if found := _OPERATIONS.get(name) or operations().get(name):
+        return found
+    raise EchokeepError(
+        "OPERATION_UNKNOWN", f"the daemon has no operation `{name}`", fix="Restart it after an upgrade."
+    )
+
+
 @cache
 def _validator(name: str) -> type[BaseModel]:
-    request = operations()[name].request
+    request = _find(name).request
     fields: dict[str, Any] = {
         key: (hint, getattr(request, key, ...)) for key, hint in get_type_hints(request, include_extras=True).items()
     }
@@ -64,10 +78,6 @@ def _validator(name: str) -> type[BaseModel]:
 
 
 def _request(name: str, arguments: object) -> dict[str, Any]:
-    if name not in operations():
-        raise EchokeepError(
-            "OPERATION_UNKNOWN", f"the daemon has no operation `{name}`", fix="Restart it after an upgrade."
-        )
     try:
         return dict(_validator(name).model_validate(arguments))
     except ValidationError as error:
@@ -80,7 +90,7 @@ def dispatch(app: App, name: str, arguments: object, progress: Progress | None =
     token = reporting_to.set(progress)
     try:
         request = _request(name, arguments)
-        function, catch_up, typed = operations()[name]
+        function, catch_up, typed = _find(name)
         if catch_up and not app.running:
             project = projects.find(app, request["project"]) if request.get("project") else None
             wanted = {GLOBAL, project.id if project else GLOBAL} if request.get("project") else None

@@ -1,11 +1,8 @@
 """The command line's entry point."""
 
-import importlib
 import os
 import sys
 from io import TextIOWrapper
-from pathlib import Path
-from types import ModuleType
 from typing import Annotated
 
 import typer
@@ -15,7 +12,7 @@ from typer.exceptions import TyperException
 from daemon.cli import commands, output
 from daemon.cli.frame import PANELS
 from echokeep import __version__
-from echokeep.base.discovery import modules
+from echokeep.base.discovery import modules, modules_containing
 from echokeep.base.errors import explain, usage_error
 
 # These lead their groups in `--help`.
@@ -47,17 +44,10 @@ def _root(
     """Tends the memory files of coding agents: indexes them, ages them and says when something is wrong."""
 
 
-def _modules_declaring(name: str) -> list[ModuleType]:
-    """Found in their text, since loading every command and its request types would slow each start."""
-    declaration = os.fsencode(f'(app, "{name}"')
-    files = (file for file in Path(commands.__file__).parent.glob("*.py") if declaration in file.read_bytes())
-    return [importlib.import_module(f"{commands.__name__}.{file.stem}") for file in files]
-
-
 def build(first_word: str = "") -> typer.Typer:
     root = typer.Typer(cls=_ByTask, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
     root.callback()(_root)
-    for module in _modules_declaring(first_word) or modules(commands.__name__):
+    for module in modules_containing(commands.__name__, f'(app, "{first_word}"') or modules(commands.__name__):
         root.registered_commands += module.app.registered_commands
         root.registered_groups += module.app.registered_groups
     return root

@@ -1,12 +1,11 @@
 """run, gc, job and queue."""
 
-import importlib
-import sys
 from collections import Counter
 from typing import Annotated
 
 import typer
 
+from daemon import without_rich
 from daemon.cli.commands.status import print_jobs, print_status
 from daemon.cli.frame import CURATE, OPERATE, RUN, DryRun, OnlyProject, command, group, send, where
 from daemon.cli.output import emit, progress_bar, say, table
@@ -19,23 +18,13 @@ job_commands = group(app, "job", OPERATE, "List and run the scheduled jobs.")
 queue_commands = group(app, "queue", OPERATE, "Look into the observation queue.")
 
 
-def _import_structlog_without_rich() -> None:
-    """structlog loads Rich if it can, for tracebacks that we do not use. That is 4 MiB for the daemon's life."""
-    if "rich" not in sys.modules:
-        sys.modules["rich"] = None  # type: ignore[assignment]
-        try:
-            importlib.import_module("structlog")
-        finally:
-            del sys.modules["rich"]
-
-
 @command(app, "run", RUN)
 def run(
     paths: Annotated[list[str] | None, typer.Argument(help="Projects to register first.")] = None,
     once: Annotated[bool, typer.Option("--once", help="Rescan, drain the queue, run every job and exit.")] = False,
 ) -> None:
     """Run the daemon in the foreground."""
-    _import_structlog_without_rich()
+    without_rich.import_structlog()
     from daemon.lifecycle import run_daemon, run_once
 
     home, folders = Home.from_environment(), [where(path) for path in paths or ()]
