@@ -20,7 +20,7 @@ SOURCES = [path for name in ("daemon", "echokeep", "jobs", "watchers") for path 
 NODES = [node for path in SOURCES for node in ast.walk(ast.parse(path.read_text()))]
 # Upper-case strings that are variables, SQL, protocol words or labels rather than codes.
 NOT_CODES = re.compile(
-    r"(ECHOKEEP|XDG|GIT(?!_UNAVAILABLE)|PGCONNECT|HF|ORT|OPENBLAS|SQLITE|CLAUDE_(CONFIG|PROJECT)|CODEX|NOTIFY|WATCHDOG)_|\w*_(HOME|TOOLS)$"
+    r"(ECHOKEEP|XDG|GIT(?!_UNAVAILABLE)|PGCONNECT|HF|ORT|OPENBLAS|SQLITE|CLAUDE_(CONFIG|PROJECT)|CODEX|NOTIFY|WATCHDOG)_|\w*_(HOME|TOOLS|PID)$"
 )
 
 
