@@ -10,6 +10,7 @@ from echokeep.features.guards.making import guard_of
 from echokeep.memory.moves import moved_to
 from echokeep.memory.sweeps import record_access
 from echokeep.search import search as searching
+from echokeep.search.completion import completed
 from echokeep.search.query import Query
 from echokeep.search.results import results_of
 from echokeep.store import audit, links, queue, triggers, vectors, views
@@ -32,17 +33,17 @@ def search(app: App, request: Search) -> Results:
     which = Filter(
         project_ids,
         tier=request.tier,
+        kind=request.kind,
         role=request.role,
         category=request.category,
         domain=request.domain,
         since=request.since,
         until=request.until,
     )
-    query = Query(
-        request.query, which, request.limit, request.offset, request.archived, context_files=request.context_files
-    )
     with app.store.read() as db:
         changes = queue.backlog(db, project_ids, without=background_kinds())
+        text = completed(db, request.query, which) if request.unfinished else request.query
+    query = Query(text, which, request.limit, request.offset, request.archived, context_files=request.context_files)
     found = searching.search(app, query)
     # A day with a search ages the entries that it did not find, and no work was done in the other projects.
     if request.record and request.scope != "everywhere":

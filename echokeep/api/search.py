@@ -48,12 +48,14 @@ class Search(Request[Results], operation="search"):
     since: Since | None = None
     until: Until | None = None
     tier: AnyCaseTier | None = None
+    kind: str | None = None
     role: str | None = None
     category: str | None = None
     domain: str | None = None
     context_files: tuple[str, ...] = ()
     record: bool = True
     explain: bool = False
+    unfinished: bool = False  # the last word may be half typed
 
 
 class ListEntries(Request[Entries], operation="list"):

@@ -1,11 +1,16 @@
 """An entry that git took out of the checkout stands in a place whose name says where it came from."""
 
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
 PREFIX = "kept:"
 # The sources that echokeep gives to what it saves, as patterns for fnmatch and for SQL's GLOB.
 SAVED_SOURCES = ("echokeep:*", "session", "session:*")
+
+
+def is_saved_source(source: str) -> bool:
+    return any(fnmatchcase(source, pattern) for pattern in SAVED_SOURCES)
 
 
 class KeptFrom(NamedTuple):

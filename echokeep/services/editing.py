@@ -1,7 +1,6 @@
 """Changing an entry that echokeep saved, in its file. It keeps its id, and every other byte of the file stays."""
 
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from echokeep.api.editing import Edit, Edited
@@ -14,7 +13,7 @@ from echokeep.memory.context import Context
 from echokeep.memory.states import recompute_state
 from echokeep.model.end_dates import UNTIL_TAG, until_tag
 from echokeep.model.entries import Draft, Place, Proposal
-from echokeep.model.kept import SAVED_SOURCES
+from echokeep.model.kept import is_saved_source
 from echokeep.model.propose import propose
 from echokeep.services.destinations import Destination
 from echokeep.services.saving import title_from
@@ -45,8 +44,7 @@ def _changed(draft: Draft, request: Edit) -> Draft:
 
 
 def _check(ctx: Context, entry: Entry, seen: str | None) -> None:
-    saved = entry.kind in (KIND, PERSONAL) and any(fnmatchcase(entry.source, pattern) for pattern in SAVED_SOURCES)
-    if not saved:
+    if not (entry.kind in (KIND, PERSONAL) and is_saved_source(entry.source)):
         raise _refusal(entry, "was not saved by echokeep")
     if entry.state != "active":
         raise _refusal(entry, f"is {entry.state}", "Save what holds now as a new entry.")

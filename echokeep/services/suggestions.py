@@ -44,14 +44,20 @@ def shown(db: Db, stored: Stored) -> Suggestion:
     )
 
 
+def most_useful_first(db: Db, project_ids: Sequence[int]) -> list[Stored]:
+    """The open suggestions."""
+    found = (each for each in suggestions.in_state(db, project_ids, "open") if each.kind in kinds())
+    return sorted(found, key=lambda each: (kinds()[each.kind].urgency, each.weight), reverse=True)
+
+
 def listed(
     ctx: Context, project_ids: Sequence[int], state: SuggestionState, *, limit: int | None = None, offset: int = 0
 ) -> Suggestions:
     with ctx.store.read() as db:
-        found = [each for each in suggestions.in_state(db, project_ids, state) if each.kind in kinds()]
         if state == "open":
-            found.sort(key=lambda each: (kinds()[each.kind].urgency, each.weight), reverse=True)
+            found = most_useful_first(db, project_ids)
         else:
+            found = [each for each in suggestions.in_state(db, project_ids, state) if each.kind in kinds()]
             found.sort(key=lambda each: (each.decided_at, each.pk), reverse=True)
         return Suggestions([shown(db, each) for each in found[offset:][:limit]], len(found))
 

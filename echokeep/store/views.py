@@ -27,8 +27,8 @@ class Filter:
     since: str | None = None
     until: str | None = None
 
-    def sql(self) -> tuple[str, list[object]]:
-        """A condition on `entries e`, and its parameters."""
+    def sql(self, *, retired: bool = False) -> tuple[str, list[object]]:
+        """A condition on `entries e`, and its parameters. `retired` takes those that are not active instead."""
         given = {
             "e.layer = ?": self.layer,
             "e.tier = ?": self.tier,
@@ -42,7 +42,7 @@ class Filter:
         }
         tests = {test: value for test, value in given.items() if value is not None}
         scope = f"e.project_id IN ({', '.join(f'{pk:d}' for pk in self.project_ids)})"
-        return " AND ".join([scope, "e.state = 'active'", *tests]), list(tests.values())
+        return " AND ".join([scope, f"e.state {'!=' if retired else '='} 'active'", *tests]), list(tests.values())
 
 
 class Key(NamedTuple):
