@@ -24,5 +24,5 @@ def completed(db: Db, query: str, which: Filter) -> str:
         holders = texts.load(db, browsing.with_prefix(db, typed[:length], which, limit=_TEXTS_READ))
         spelled = (re.findall(rf"\b{typed}[^\W_]+", f"{text.title} {text.content}".lower()) for text in holders)
         if words := Counter(word for found in spelled for word in found):
-            return query + words.most_common(1)[0][0].removeprefix(typed)
+            return f"{query}{words.most_common(1)[0][0].removeprefix(typed)}"
     return query
