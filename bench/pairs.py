@@ -58,7 +58,7 @@ def measured(rows: list[dict[str, str]], model: Model) -> list[Pair]:
     return pairs
 
 
-def _logistic(pairs: list[Pair], answers: list[bool], signed: list[str]) -> dict[str, float]:
+def _logistic(pairs: list[Pair], answers: list[bool], signed: list[str]) -> Weights:
     names, directions = [each[1:] for each in signed], np.array([0, *(int(f"{each[0]}1") for each in signed)])
     x = np.array([[1, *(getattr(pair.signs, name) for name in names)] for pair in pairs], float)
     penalty = np.array([1e-6, *(_PENALTY_OF_RARE if name in _RARE else _PENALTY for name in names)])
@@ -79,7 +79,7 @@ def fit(pairs: list[Pair]) -> Fitted:
     related = [pair for pair in pairs if pair.label != "distinct"]
     disagree = _logistic(related, [pair.label == "reversed" for pair in related], _DISAGREE.split())
     answers, signs = [pair.label != "distinct" for pair in pairs], _RELATED.split()
-    return Fitted(*(Weights(_logistic(pairs, answers, used), disagree) for used in (signs[1:], signs)))
+    return Fitted(_logistic(pairs, answers, signs[1:]), _logistic(pairs, answers, signs), disagree)
 
 
 def report(name: str, pairs: list[Pair], fitted: dict[str, Fitted], *, model: bool, misses: bool = False) -> bool:

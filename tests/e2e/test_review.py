@@ -4,7 +4,7 @@ import pty
 import subprocess
 
 from tests.e2e.test_commands import on_terminal
-from tests.support.sandbox import ECHOKEEP, echoes, entry, wait_until, write
+from tests.support.sandbox import ECHOKEEP, commit_all, echoes, entry, git, wait_until, write
 
 ENTRIES = "".join(
     entry(text[:12], text, tier="Notes")
@@ -69,3 +69,19 @@ def test_several_ids_are_all_looked_up_before_any_verdict(sandbox, project):
     sandbox.run("deprecate", *ids, "ffffffff", "--yes", code=1)
     assert len(sandbox.json("elevate", *ids, "--scope", "general")["elevated"]) == 2
     assert [each["state"] for each in sandbox.json("deprecate", *ids, "--yes")["entries"]] == ["deprecated"] * 2
+
+
+def test_echokeeps_own_trace_is_never_put_before_a_person(sandbox, project):
+    git(project, "init", "-q")
+    write(project / "src/pool.py", "SIZE = 1\n")
+    commit_all(project)
+    sandbox.start(project)
+    sandbox.ask(
+        "hook.event", event="post-tool-use", project=project, session="one", edits=[[project / "src/pool.py", ""]]
+    )
+    wait_until(lambda: sandbox.ask("list", project=project)["entries"])
+    sandbox.ask("job.run", name="stale")
+    (project / "src/pool.py").unlink()
+    commit_all(project)
+    assert [each["kind"] for each in sandbox.json("stale")["entries"]] == ["session"]
+    assert sandbox.json("review")["stale"] == []

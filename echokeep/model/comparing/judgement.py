@@ -28,13 +28,13 @@ class Judgement(NamedTuple):
     explicit: bool  # the texts say so themselves: one refuses what the other asks for, or announces a change
 
 
-def _chance(weights: dict[str, float], signs: Signs) -> float:
+def _chance(weights: Weights, signs: Signs) -> float:
     total = sum(weight * getattr(signs, name, 1) for name, weight in weights.items())
     return 1 / (1 + math.exp(-total))
 
 
-def _decide(signs: Signs, weights: Weights) -> tuple[Relation | None, float]:
-    related, disagree = _chance(weights.related, signs), _chance(weights.disagree, signs)
+def _decide(signs: Signs, related_by: Weights, disagree_by: Weights) -> tuple[Relation | None, float]:
+    related, disagree = _chance(related_by, signs), _chance(disagree_by, signs)
     # Too rare in the sample to earn a weight, and folding these as repeats would hide a contradiction.
     if signs.roles_swapped or signs.opposed >= 0.75:
         disagree = 1
@@ -72,11 +72,15 @@ def _judge_whole(old: Statement, new: Statement, cosine: Cosine, fitted: Fitted)
         return Judgement("repeat", 1, "they have the same words", explicit=False)
     signs, difference = measure(old, new)
     # What fails at the most that a model could say is not put to the model.
-    hopeful = _decide(signs._replace(cosine=min(1, 0.55 + signs.overlap * 0.6)), fitted.by_meaning)[0]
+    hopeful = _decide(
+        signs._replace(cosine=min(1, 0.55 + signs.overlap * 0.6)), fitted.related_by_meaning, fitted.disagree
+    )[0]
     if hopeful and (measured := cosine()) is not None:
-        relation, certainty = _decide(signs._replace(cosine=max(measured, 0)), fitted.by_meaning)
+        relation, certainty = _decide(
+            signs._replace(cosine=max(measured, 0)), fitted.related_by_meaning, fitted.disagree
+        )
     else:
-        relation, certainty = _decide(signs, fitted.by_words) if hopeful else (None, 0)
+        relation, certainty = _decide(signs, fitted.related_by_words, fitted.disagree) if hopeful else (None, 0)
     if relation == "reversal":
         explicit = max(signs.change, signs.change_of_choice, signs.opposed) >= 0.5
         return Judgement(relation, certainty, _reason(old, new, signs, difference), explicit)
