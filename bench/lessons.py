@@ -33,7 +33,7 @@ from echokeep.store import projects
 
 ARRIVED_TARGET, NOISE_TARGET = 0.5, 0.1
 # The noise that the threshold is set for, on repositories that the weights were not fitted to.
-NOISE_AIM = 0.05
+NOISE_AIM = 0.045
 _MEMORY = ".claude/memory/"
 _RUN = 6  # this many words in a row show that a rule was quoted
 

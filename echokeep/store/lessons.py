@@ -20,6 +20,7 @@ class Row(NamedTuple):
     hash: str
     title: str
     content: str
+    summary: str  # its line in the index of Claude's memory
     tags: str
     kind: str
     category: str
@@ -68,7 +69,7 @@ def changed(db: Db, project_id: int, since: Position) -> list[int]:
 def load(db: Db, pks: Iterable[int], project_ids: Sequence[int], *, min_confidence: float) -> list[Row]:
     """Those of `pks` that are lessons of these projects now."""
     query = (
-        "SELECT pk, hash, title, content, tags, kind, category, tier,"
+        "SELECT pk, hash, title, content, iif(kind = 'claude', evidence, ''), tags, kind, category, tier,"
         " layer != 'archival' AND (confidence >= ? OR verified_at IS NOT NULL), embedded"
         f" FROM entries e JOIN texts USING (pk) WHERE pk IN {EACH} AND +project_id IN {EACH} AND +{_LESSON}"
     )

@@ -52,10 +52,12 @@ def gather(ctx: Context, db: Db, project_ids: Sequence[int], indexes: Sequence[I
     asked = bool(clues.gist) and _ask_model(ctx, db, project_ids, clues.gist)
     rarity, thinned = rarities(indexes, clues.terms), min(1, _FEW_TERMS / max(len(clues.terms), 1)) ** _THINNING
     weights = {term: rarity[term] ** _SHARPNESS * share * thinned for term, share in clues.terms.items()}
+    # These come at every tool call, and what fits them stands out.
+    wanted = _BY_WORDS // 2 if clues.moment.kind in ("command", "read") else _BY_WORDS
     scored = []
     for index in indexes:
         with index.lock:
-            scored += index.best(weights, _BY_WORDS * _DEPTH)
+            scored += index.best(weights, wanted * _DEPTH)
     by_words = list(dict(sorted(scored, key=itemgetter(1), reverse=True)))
     cosines: dict[int, float] = {}
     if asked:
@@ -66,7 +68,7 @@ def gather(ctx: Context, db: Db, project_ids: Sequence[int], indexes: Sequence[I
             )
     loaded = lessons.load(db, {*by_words, *cosines}, project_ids, min_confidence=ctx.settings.ageing.low_confidence)
     rows = {row.pk: row for row in loaded if row.is_live and _may_apply(row, clues)}
-    chosen = [*islice(filter(rows.get, by_words), _BY_WORDS), *islice(filter(rows.get, cosines), _BY_MEANING)]
+    chosen = [*islice(filter(rows.get, by_words), wanted), *islice(filter(rows.get, cosines), _BY_MEANING)]
     # Equal texts would each count against silence.
     distinct = {(rows[pk].hash, rows[pk].title): rows[pk] for pk in chosen}
     of_moment = _of_moment(clues)
@@ -112,7 +114,10 @@ def _of_moment(clues: Clues) -> Signs:
 
 
 def _candidate(ctx: Context, clues: Clues, weights: dict[str, float], row: Row, of_moment: Signs) -> Candidate:
-    lesson = Library.of(ctx).read(row.title, row.content)
+    lesson = Library.of(ctx).read(row.title, row.content, row.summary)
+    # `git commit -m "drop pip install"` concerns the lessons on commits, and none on pip.
+    if clues.quoted and not any(share == 1 and term in lesson.terms for term, share in clues.terms.items()):
+        weights = {term: weight for term, weight in weights.items() if term not in clues.quoted}
     evidence = Evidence(of_moment | word_signs(clues, weights, lesson))
     note_spans(evidence, clues, weights, lesson)
     evidence.signs["learned"] = row.category == "feedback" or (
@@ -130,7 +135,11 @@ def _compare(candidates: list[Candidate], cosines: dict[int, float]) -> None:
     most = max((each.evidence.signs["words"] for each in candidates), default=0) or 1
     shares = {each.row.pk: (each.evidence.signs["words"] / most) ** 2 for each in candidates}
     usual = fmean(sorted([*cosines.values(), *[_LEAST_COSINE] * 10], reverse=True)[:10])
+    # A command that one lesson gives is not the wrong tool because a second gives another.
+    is_endorsed = any("nothing_more" in each.evidence.signs for each in candidates)
     for row, _, evidence in candidates:
+        if is_endorsed:
+            evidence.signs.pop("other_tool", None)
         beside = (shares[other.pk] for other, _, _ in candidates if other.title == row.title and other is not row)
         evidence.signs |= {"best_words": shares[row.pk], "section": max(beside, default=0)}
         if cosines:

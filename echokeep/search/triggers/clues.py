@@ -38,6 +38,7 @@ class Step(NamedTuple):
 class Clues(NamedTuple):
     moment: Moment
     terms: dict[str, float]  # stems and topics, and how much each counts
+    quoted: set[str]  # those that are only in a command's message or search text
     pairs: set[tuple[str, str]]
     steps: list[Step]
     text: str  # in which a lesson's code is looked for, squeezed
@@ -77,6 +78,8 @@ def clues_of(moment: Moment) -> Clues:
             main, minor = topics.in_text("code", text), of_files
     said, besides = stems(text), stems(aside)
     terms = dict.fromkeys([*besides, *minor], _ASIDE) | dict.fromkeys([*said, *main], 1.0)
+    rivals = (rival for step in steps if not step.only_reads for rival in topics.rivals(step.calls[0].program))
+    terms = dict.fromkeys(stems(" ".join(rivals)) if moment.kind == "command" else (), _ASIDE / 2) | terms
     # Every lesson on git says "git".
     terms |= {call.program: _ASIDE / 2 for step in steps for call in step.calls[:1] if call.program in ("git", "gh")}
     about = ", ".join(map(topics.in_plain_words, sorted(main)))
@@ -89,7 +92,9 @@ def clues_of(moment: Moment) -> Clues:
     mentioned = tuple(_FILE_NAME.findall(f"{text} {aside}")[:_MOST_COMMANDS]) if moment.kind != "edit" else ()
     searched = squeezed(line if moment.kind == "command" else text)
     pairs = {*pairwise(said), *pairwise(besides)}
-    return Clues(moment, terms, pairs, steps, searched, files, mentioned, _ends(gist, _GIST), in_tests)
+    bare = " ".join(word for command in acting for word in command.forms[0] if " " not in word)
+    quoted = set(stems(line)).difference(stems(f"{bare} {places}"), said) if moment.kind == "command" else set()
+    return Clues(moment, terms, quoted, pairs, steps, searched, files, mentioned, _ends(gist, _GIST), in_tests)
 
 
 def _step(command: Command) -> Step:

@@ -12,6 +12,7 @@ from echokeep.search.triggers.shell import Command, Words, program
 _SUBCOMMAND = re.compile(r"[a-z][a-z-]*")
 _SHORT_OPTIONS = re.compile(r"-[A-Za-z]{2,5}")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_QUOTING = re.compile(r"""["'\\]""")
 _OPERATORS = frozenset({"|", "&&", "||", ";"})
 # Options that stand before a subcommand and take a value.
 _VALUED = {
@@ -51,13 +52,13 @@ class Call(NamedTuple):
     subcommands: Words  # the operands that could be the first, since those before may be options' values
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _short_call(words: Words) -> Call:
     return _call(words)
 
 
 def call_of(words: Words) -> Call:
-    return _short_call(words) if sum(map(len, words)) < 300 else _call(words)
+    return _short_call(words) if len(words) < 30 and len("".join(words)) < 300 else _call(words)
 
 
 def _call(words: Words) -> Call:
@@ -120,7 +121,7 @@ class CommandPattern(NamedTuple):
 def command_patterns(text: str) -> list[CommandPattern]:
     """One for each command of the pattern: `curl | sh` names two."""
     try:
-        words = shlex.split(text)
+        words = shlex.split(text) if _QUOTING.search(text) else text.split()
     except ValueError:
         words = text.split()
     return [_pattern(list(group)) for between, group in groupby(words, _OPERATORS.__contains__) if not between]

@@ -21,6 +21,7 @@ FOR = (
     "best_meaning",  # how far it stands above the others'
     "forbidden_command",
     "forbidden_tool",  # named in plain words
+    "rival_tool",  # the lesson chooses pnpm, and this is npm
     "occasion_command",
     "lacks_option",  # the lesson gives this command an option that it does not have here
     "other_tool",  # the lesson names another command for this job
@@ -37,8 +38,10 @@ FOR = (
 )
 AGAINST = (
     "heeded",  # the moment does what the lesson asks
+    "nothing_more",  # and that is all that it says
     "other_scope",
     "other_activity",  # it is about git at an edit, or about tests outside them
+    "other_language",  # it names Python's tools, and this is one of Go's
     "other_occasion",  # it starts by naming an occasion, and this is not it
     "only_asides",  # it shares nothing but common words, a path's or an argument's
     "listing",  # it only says what a file or a command is

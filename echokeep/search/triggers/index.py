@@ -20,11 +20,13 @@ from echokeep.store.lessons import Row
 # Lessons that are listed under one term, the most important first. A commoner term is only counted.
 _LISTED = 400
 # Listings that one look-up may go through, the rarest terms' first.
-_WALKED = 4000
+_WALKED = 2500
 # A listing holds the lesson's key and, in its low bits, how long the lesson is.
 _BITS = 3
 _BY_LENGTH = [1 / (0.75 + 0.25 * math.sqrt(2**bits / 2)) for bits in range(2**_BITS)]
 _PAGE = 100
+# Reading a stated trigger takes about as long as this many characters of text.
+_TRIGGER_COST = 50
 _COMMON_RARITY = 0.3
 
 
@@ -41,11 +43,11 @@ class Index:
         self._stated = StatedTriggers()
         self._position = lessons.position(db)
         self._unread = array("Q", reversed(lessons.live(db, project_id)))
-        self._state(self._load(db, lessons.with_triggers(db, project_id)))
+        self._stating = lessons.with_triggers(db, project_id)
 
     @property
     def is_complete(self) -> bool:
-        return not self._unread
+        return not (self._unread or self._stating)
 
     @property
     def is_worn(self) -> bool:
@@ -56,28 +58,32 @@ class Index:
             yield from lessons.load(db, pks[start : start + _PAGE], [self._project_id], min_confidence=0)
 
     def follow(self, db: Db) -> None:
-        """Note what is new or changed. Its stated triggers count at once, and its terms after `read_on`."""
+        """Note what is new or changed. It counts after `read_on`."""
         since, now = self._position, lessons.position(db)
         if now.entry <= since.entry and now.change <= since.change:
             return
         added, changed = lessons.added(db, self._project_id, since), lessons.changed(db, self._project_id, since)
-        many = len(added) + len(changed) > 10 * _PAGE
-        self._state(self._load(db, lessons.with_triggers(db, self._project_id) if many else added + changed))
+        stating = {*added, *changed}
+        if len(stating) > 10 * _PAGE:
+            stating.intersection_update(lessons.with_triggers(db, self._project_id))
+        self._stating += stating
         self._unread.extend(added + changed)
         self._outdated += len(changed)
         self._position = now
 
-    def _state(self, rows: Iterable[Row]) -> None:
-        for row in rows:
-            for trigger in written_triggers(row.tags.splitlines(), row.content):
-                self._stated.add(row.pk, trigger)
-
     def read_on(self, db: Db, characters: int) -> None:
-        """Take in the terms of about this much text."""
+        """Take in about this much text: all stated triggers first, then the terms."""
+        while self._stating and characters > 0:
+            for row in self._load(db, self._stating[-_PAGE:]):
+                for trigger in written_triggers(row.tags.splitlines(), row.content):
+                    self._stated.add(row.pk, trigger)
+                    characters -= _TRIGGER_COST
+                    self.bytes += 300
+            del self._stating[-_PAGE:]
         while self._unread and characters > 0:
             for row in self._load(db, self._unread[-_PAGE // 4 :]):
                 if row.is_live:
-                    text = f"{row.title}\n{row.content[:READ]}"
+                    text = f"{row.title}\n{row.summary}\n{row.content[:READ]}"
                     self._add(row.pk, stems(text))
                     characters -= len(text)
             del self._unread[-_PAGE // 4 :]

@@ -9,8 +9,8 @@ from echokeep.model.triggers import Trigger
 from echokeep.search.triggers import topics
 from echokeep.search.triggers.command_patterns import Call, call_of
 from echokeep.search.triggers.sentences import Part, Sentence, Side, parts_of, sentences, side_of_lead_in
-from echokeep.search.triggers.shell import Command, unwrapped
-from echokeep.search.triggers.words import stems
+from echokeep.search.triggers.shell import Words, unwrapped
+from echokeep.search.triggers.words import NAME, stems
 
 # Characters of a lesson from which triggers are derived.
 READ = 8000
@@ -41,9 +41,17 @@ class Named(NamedTuple):
 
     side: Side
     text: str
-    calls: tuple[Call, ...]  # as written, then behind each wrapper
-    jobs: frozenset[str]
+    forms: tuple[Words, ...]  # as written, then behind each wrapper
     statement: int
+
+    @property
+    def calls(self) -> list[Call]:
+        return list(map(call_of, self.forms))
+
+    @property
+    def jobs(self) -> frozenset[str]:
+        """One word that is only mentioned is more likely a name than a command."""
+        return topics.jobs_of(self.forms) if " " in self.text or self.side != Side.MENTIONED else frozenset()
 
 
 class Code(NamedTuple):
@@ -86,11 +94,13 @@ def squeezed(code: str) -> str:
     return re.sub(r" (?!\w)|(?<!\w) ", "", " ".join(code.replace("'", '"').split()))
 
 
-def read_lesson(title: str, content: str) -> Lesson:
+def read_lesson(title: str, content: str, summary: str = "") -> Lesson:
     *above, last = title[:600].split(STEP)
     lead_in = side_of_lead_in(last)
     found = sentences(content[:READ], lead_in)
-    heading = Sentence(0, 0, [part for name in (*above[1:][-1:], last) for part in parts_of(name, Side.MENTIONED)])
+    heading = Sentence(
+        0, 0, [part for name in (*above[1:][-1:], last, summary[:300]) for part in parts_of(name, Side.MENTIONED)]
+    )
     lesson = Lesson([], _terms(heading.parts)[0], dict.fromkeys(stems(" ".join(above)), 1), frozenset(), [], [], [], 0)
     pairs: set[tuple[str, str]] = set()
     size = 0
@@ -118,11 +128,15 @@ def read_lesson(title: str, content: str) -> Lesson:
 def _terms(parts: list[Part]) -> tuple[dict[str, int], list[str]]:
     said: list[str] = []
     sides: list[int] = []
+    prose: list[str] = []
     for part in parts:
-        said += stems(part.text)
-        sides += [int(part.side)] * (len(said) - len(sides))
+        new = stems(part.text)
+        said += new
+        sides += [int(part.side)] * len(new)
+        # `wait_with_timeout` is a name, and no lesson on timeouts.
+        prose += [""] * len(new) if part.is_code and any(stem[0] == NAME for stem in new) else new
     terms: dict[str, int] = {}
-    for at, term in (*enumerate(said), *topics.in_words(said)):
+    for at, term in (*enumerate(said), *topics.in_words(prose)):
         terms[term] = terms.get(term, 0) | sides[at]
     return terms, said
 
@@ -164,8 +178,7 @@ def _named(side: Side, written: str, statement: int) -> Named | None:
     if not words:
         return None
     forms = unwrapped(["*", *words] if words[0].startswith("-") else words)
-    jobs = topics.of_command(Command(forms)) & topics.jobs() if len(words) > 1 or side != Side.MENTIONED else set()
-    return Named(side, " ".join(words), tuple(map(call_of, forms)), frozenset(jobs), statement)
+    return Named(side, " ".join(words), forms, statement)
 
 
 def forbidden_commands(content: str) -> list[Trigger]:
@@ -189,5 +202,7 @@ def says_the_same(one: Lesson, other: Lesson) -> bool:
     if len(shared) < _SAME * len(mine | theirs) or not shared:
         return False
     swapped = [any(code.stems and not shared.issuperset(code.stems) for code in each.code) for each in (one, other)]
-    opposed = sum(bool((one.terms[term] ^ other.terms[term]) & Side.FORBIDDEN) for term in shared)
-    return not all(swapped) and opposed <= len(shared) / 5
+    sides = ({one.terms[term], other.terms[term]} for term in shared)
+    opposed = {int(Side.FORBIDDEN), int(Side.REQUIRED)} in sides
+    forbid = [any(statement.forbids for statement in each.statements) for each in (one, other)]
+    return not all(swapped) and not opposed and forbid[0] == forbid[1]

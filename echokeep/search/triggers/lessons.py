@@ -122,7 +122,7 @@ def _stated(
         for pk, trigger in page:
             row = rows.get(pk)
             if row and row.hash not in seen and ((pk, trigger) in added or trigger in _written(row)):
-                lesson = Library.of(ctx).read(row.title, row.content)
+                lesson = Library.of(ctx).read(row.title, row.content, row.summary)
                 why = f"it states the trigger {trigger}"
                 yield Choice(row, lesson, True, True, 1, trigger, why, quote(row.content, lesson, clues.terms))
 

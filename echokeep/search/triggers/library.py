@@ -13,7 +13,7 @@ from echokeep.search.triggers.lesson import read_lesson
 from echokeep.store.db import Db
 
 # Characters that are indexed while a moment waits, which is all of a usual project. The rest follows in a thread.
-_AT_ONCE = 400_000
+_AT_ONCE = 300_000
 _IN_A_TURN = 10_000
 # Beyond this, the indexes that were used longest ago go.
 _MOST_BYTES = 24 << 20

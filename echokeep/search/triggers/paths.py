@@ -9,6 +9,8 @@ from echokeep.search.triggers.words import stems
 
 SCOPE_TAG = "scope:"
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+# A rule that names these names most of a project.
+_SOURCE_CODE = ("py", "ts", "tsx", "js", "jsx", "go", "rs", "java", "kt", "cs", "rb", "php", "c", "cpp", "h", "swift")
 _MOST_ALTERNATIVES = 64
 
 
@@ -59,6 +61,8 @@ def exactness(glob: str) -> float:
     if "*" not in last.rstrip("*") and ("." in last[1:] or last[:1].isupper()):
         return 1
     folders = sum("*" not in name for name in names)
+    if not folders and last.count(".") == 1 and last.rpartition(".")[2] not in _SOURCE_CODE:
+        return 0.7
     return min(1, 0.1 + 0.35 * folders + 0.5 * (last.count(".") > 1) + 0.1 * last.startswith("*"))
 
 

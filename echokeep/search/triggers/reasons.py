@@ -16,6 +16,7 @@ _SAYINGS = {
     "forbidden_command": "it forbids `{}`",
     "forbidden_tool": "it forbids `{}`",
     "forbidden_code": "it forbids `{}`",
+    "rival_tool": "it asks for `{}`",
     "occasion_command": "it says what goes with `{}`",
     "ruled_file": "it has a rule for `{}`",
     "lacks_option": "it asks for `{}`",

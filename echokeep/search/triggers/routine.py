@@ -30,7 +30,8 @@ _ASKS = re.compile(
     _OPENER + r"(?:(?:can|could|would) you )?(?:what|where|who|which|when (?:did|was|is|does|do)|why|is|are|was|were"
     r"|how (?!about|do i|should|can|to)|does|did|do (?:we|you|i|they)|has|have (?:we|you)|explain|describe|list"
     r"|show me|show the (?!.{0,60} (?:in|on) the )|summari[sz]e|tell me|walk me|find (?:out|where|the|all)|look up"
-    r"|give me (?:an?|the) (?:overview|summary|tour|list)|count|print)\b",
+    r"|give me (?:an?|the) (?:overview|summary|tour|list)|count|print|trace|compare|paste|check (?:whether|if)"
+    r"|search for|remind me)\b",
     re.IGNORECASE,
 )
 _INTENDS = re.compile(
@@ -39,15 +40,17 @@ _INTENDS = re.compile(
 )
 _SMALL_CHANGE = re.compile(
     r"(?i)\b(?:typos?|spelling|misspel\w+|grammar|wording|whitespace|blank line|indent(?:ation)?\b(?! \w)"
-    r"|alphabetical\w*|local var\w*|undo|rephrase|reword|translate"
-    r"|(?:this|these|that|those) (?:\w+ )?(?:function|variable|lines?|paragraphs?|sentences?|comment|imports)"
-    r"|(?:text|label|title|heading|message|copy) (?:to|should say) [\"'“])"
+    r"|alphabetical\w*|local var\w*|stray|commented.out|dead code|unused import|inline (?:th\w+|it)|\d+ ?px|undo"
+    r"|rephrase|reword|translate"
+    r"|(?:this|these|that|those) (?:\w+ )?(?:function|variable|constant|lines?|paragraphs?|sentences?|comment"
+    r"|imports|block|arms|cases)"
+    r"|(?:text|label|title|heading|message|copy|tooltip|caption) (?:to|should say) [\"'“])"
     r"|\brename\W+(?:\w+\W+){0,3}[a-z]{1,8}\W+to\W+[a-z]{1,12}\b(?![._])"
 )
 _CHATTER = _words(
-    """ok okay yes yep yeah no nope sure thanks thank you thx great good nice perfect cool fine go ahead on continue
-    carry proceed please sounds looks makes sense that it do try again hmm right got the other one this keep going
-    stop wait"""
+    """ok okay yes yep yeah no nope sure thanks thank you thx great good nice perfect cool fine go ahead cheers on
+    continue carry proceed please sounds looks makes sense that it do try again hmm right got the other one this keep
+    going stop wait"""
 )
 # A slip of the moment: a mistyped path, option or name, or bad syntax. Its message says all there is to know.
 _SLIP = re.compile(
@@ -58,7 +61,7 @@ _SLIP = re.compile(
     r"|did not match any|no upstream|nothing to commit|not a git repository|in progress|already exists"
     r"|NameError|ReferenceError|is not defined|undefined:|cannot find (?:name|value|symbol)|has no attribute"
     r"|(?:and|but) (?:not |never |un)used|unused (?:import|variable)|never read|mismatched types|could not resolve host"
-    r"|did you mean"
+    r"|did you mean|NoMethodError|KeyError|IndexError|moved value|expected \d+ to|assert \d+ ?=="
 )
 
 

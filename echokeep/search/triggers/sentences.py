@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from enum import IntFlag
+from enum import IntEnum
 from typing import NamedTuple
 
 
-class Side(IntFlag):
+class Side(IntEnum):
+    """Bits, so that a word can be on several."""
+
     MENTIONED = 1
     FORBIDDEN = 2
     REQUIRED = 4

@@ -1,14 +1,20 @@
 """The signs that come from the commands, code and files which a lesson names."""
 
+import re
 from collections.abc import Mapping
+from itertools import takewhile
 
 from echokeep.search.triggers import paths, topics
 from echokeep.search.triggers.clues import Clues, Step
-from echokeep.search.triggers.command_patterns import Call, has_operands, same_word
+from echokeep.search.triggers.command_patterns import Call, call_of, has_operands, same_word
 from echokeep.search.triggers.evidence import Evidence
 from echokeep.search.triggers.lesson import Code, Lesson, Named
 from echokeep.search.triggers.sentences import Side
+from echokeep.search.triggers.shell import Words
+from echokeep.search.triggers.words import stems
 
+_SHORT = 12
+_VERB = re.compile(r"[a-z][\w:-]*")
 _TWO_VERBS = ("gh", "glab", "docker", "aws")
 
 
@@ -21,6 +27,10 @@ def note_spans(evidence: Evidence, clues: Clues, weights: Mapping[str, float], l
     # What fails although it was done by the book may need the book all the more.
     if clues.moment.kind == "failure" or signs.keys() & {"forbidden_command", "forbidden_code", "occasion_command"}:
         signs.pop("heeded", None)
+    if "heeded" in signs and clues.moment.kind == "command":
+        signs["nothing_more"] = len(lesson.statements) == 1 or lesson.size < _SHORT
+        # What it forbids and what it asks for are the same job, and share words.
+        signs |= {"forbidden_words": 0, "forbidden_topic": 0, "covers_forbidden": 0}
     if clues.moment.kind == "command" and signs.keys() & {"forbidden_command", "ruled_file"}:
         signs["only_reads"] = 0
 
@@ -38,17 +48,19 @@ def _has_options(named: Call, call: Call) -> bool:
     return all(any(same_word(wanted.partition("=")[0], option) for option in options) for wanted in named.options)
 
 
-def _is_same_action(named: Call, call: Call) -> bool:
+def _is_same_action(named: Words, call: Call) -> bool:
     """`gh pr create --draft` and `gh pr create`, but not `gh pr view`."""
-    if named.program != call.program:
+    if named[0] != call.program:
         return False
-    most = 2 if named.program in _TWO_VERBS or named.operands[:1] == ("run",) else 1
-    verbs = tuple(word for word in named.operands[:most] if word.replace("-", "").replace(":", "").isalnum())
-    return verbs == call.operands[: len(verbs)] and bool(verbs or not topics.has_subcommands(named.program))
+    most = 2 if named[0] in _TWO_VERBS or named[1:2] == ("run",) else 1
+    verbs = call_of((named[0], *takewhile(_VERB.fullmatch, named[1 : 1 + most]))).operands
+    return verbs == call.operands[: len(verbs)] and bool(verbs or not topics.has_subcommands(named[0]))
 
 
 def _note_command(evidence: Evidence, step: Step, lesson: Lesson) -> None:
-    run = [named for named in lesson.commands if any(_is(named.calls[0], call) for call in step.calls)]
+    programs = {"*", *(call.program for call in step.calls)}
+    related = [named for named in lesson.commands if named.forms[0][0] in programs]
+    run = [named for named in related if any(_is(named.calls[0], call) for call in step.calls)]
     # The more exact of two spans decides: "never `pytest`, always `uv run pytest`".
     allowed = max((_size(named.calls[0]) for named in run if named.side == Side.REQUIRED), default=0)
     banned = [named for named in run if named.side == Side.FORBIDDEN and _size(named.calls[0]) > allowed]
@@ -58,8 +70,14 @@ def _note_command(evidence: Evidence, step: Step, lesson: Lesson) -> None:
     if step.only_reads:
         return
     program = step.calls[0].program
+    ours, its = topics.languages(programs), topics.languages(named.forms[0][0] for named in lesson.commands)
+    if ours and its and not ours & its:
+        evidence.signs["other_language"] = 1
+        return
     if not allowed and topics.is_tool(program) and _forbids_in_words(lesson, program):
         evidence.note("forbidden_tool", 1, program, 0)
+    if rival := _required_rival(lesson, program):
+        evidence.note("rival_tool", 1, rival, 0)
     # One command that is as the lesson has it answers for all its other ways to say it.
     notes = [_against(named, step, lesson) for named in lesson.commands if named.side != Side.FORBIDDEN]
     heeded = not banned and any(sign == "heeded" for sign, _ in notes)
@@ -70,11 +88,11 @@ def _note_command(evidence: Evidence, step: Step, lesson: Lesson) -> None:
 
 def _against(named: Named, step: Step, lesson: Lesson) -> tuple[str, Named]:
     """The sign, if any, that holding a lesson's command against this one gives."""
-    same = next((call for call in step.calls if _is_same_action(named.calls[-1], call)), None)
+    same = next((call for call in step.calls if _is_same_action(named.forms[-1], call)), None)
     if named.side == Side.OCCASION:
         return "occasion_command" if same else "", named
     if not same:
-        return "other_tool" if named.jobs & step.topics else "", named
+        return "other_tool" if step.topics and named.jobs & step.topics else "", named
     is_wrapped = {call.program for call in named.calls} <= {call.program for call in step.calls}
     # `pytest -n auto` is one way to run the tests, and `git push -u` is the way to push.
     any_options = bool(named.jobs) and not any(each.insists for each in lesson.statements[named.statement :][:1])
@@ -84,6 +102,16 @@ def _against(named: Named, step: Step, lesson: Lesson) -> tuple[str, Named]:
 def _forbids_in_words(lesson: Lesson, program: str) -> bool:
     forbidden = lesson.terms.get(program, 0) & (Side.FORBIDDEN | Side.REQUIRED) == Side.FORBIDDEN
     return forbidden and not any(program in named.text.split() for named in lesson.commands)
+
+
+def _required_rival(lesson: Lesson, program: str) -> str:
+    """The tool that a lesson such as "Always use pnpm" chooses over this one."""
+    if lesson.terms.get(stems(program)[0] if topics.rivals(program) else "", 0) & ~Side.FORBIDDEN:
+        return ""
+    # With arguments, it is a command for one job and no choice of a tool.
+    in_commands = {named.forms[0][0] for named in lesson.commands if " " in named.text}
+    chosen = (rival for rival in topics.rivals(program) if lesson.terms.get(stems(rival)[0], 0) & Side.REQUIRED)
+    return next((rival for rival in chosen if rival not in in_commands), "")
 
 
 def _holds(text: str, code: Code) -> bool:

@@ -45,19 +45,32 @@ class StatedTriggers:
     """Many triggers, of which a moment tries only those whose longest piece it holds."""
 
     def __init__(self) -> None:
-        self._by_piece: dict[str, dict[Trigger, set[int]]] = {}
+        self._by_kind: dict[str, dict[str, list[tuple[int, Trigger]]]] = {}
 
     def add(self, pk: int, trigger: Trigger) -> None:
-        self._by_piece.setdefault(_longest_piece(trigger), {}).setdefault(trigger, set()).add(pk)
+        self._by_kind.setdefault(trigger.kind, {}).setdefault(_longest_piece(trigger), []).append((pk, trigger))
 
     def firing(self, moment: Moment) -> list[tuple[int, Trigger]]:
-        if not self._by_piece:
-            return []
-        calls = [call_of(form) for command in moment.commands for form in command.forms]
-        words = [word for call in calls for word in (call.program, *call.operands, *call.options, *call.written)]
-        text = " ".join([moment.folded, *dict.fromkeys([*moment.files, *words])])
-        likely = (each for piece, triggers in self._by_piece.items() if piece in text for each in triggers.items())
-        return [(pk, trigger) for trigger, pks in likely if fires(trigger, moment) for pk in pks]
+        likely: list[tuple[int, Trigger]] = []
+        for kind, by_piece in self._by_kind.items():
+            if text := _searched(kind, moment):
+                likely += [each for piece, listed in by_piece.items() if piece in text for each in listed]
+        firing = {trigger for trigger in {trigger for _, trigger in likely} if fires(trigger, moment)}
+        return [each for each in likely if each[1] in firing]
+
+
+def _searched(kind: str, moment: Moment) -> str:
+    match kind, moment.kind:
+        case "command", "command":
+            calls = [call_of(form) for command in moment.commands for form in command.forms]
+            return " ".join(
+                {word for call in calls for word in (call.program, *call.operands, *call.options, *call.written)}
+            )
+        case "path", _:
+            return " ".join(moment.files)
+        case ("text", "edit") | ("error", "failure") | ("prompt", "prompt"):
+            return moment.folded
+    return ""
 
 
 def _longest_piece(trigger: Trigger) -> str:
