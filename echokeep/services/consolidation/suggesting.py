@@ -22,13 +22,14 @@ def _key(notes: Iterable[Note]) -> str:
 
 
 def _worth_keeping(note: Note) -> tuple[object, ...]:
-    """What a person vouched for or wrote, what reaches furthest, and then what says the most."""
+    """What a person vouched for or wrote, what reaches furthest, and then the newest and fullest."""
     return (
         note.verified,
         not note.archival,
         not scope_of(note),
         note.kind == "instructions",
         note.shareable,
+        note.date,
         len(note.content),
     )
 

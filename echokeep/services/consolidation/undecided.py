@@ -32,10 +32,11 @@ def safe_order(db: Db, entries: Mapping[int, Entry], today: date) -> list[Turn]:
     # An edit blanks the reason, and the dismissal was about the text before it.
     dismissed = (each for each in about if (each.kind, each.state) == ("expired", "dismissed") and each.reason)
     still_holds = {pk for each in dismissed for pk in each.entries}
-    met = {pk for pk, entry in entries.items() if pk not in still_holds and has_ended(entry, today)}
-    met |= {each.entries[0] for each in waiting if each.kind == "rejected"}
+    withheld = {pk for pk, entry in entries.items() if pk not in still_holds and has_ended(entry, today)}
+    withheld |= {each.entries[0] for each in waiting if each.kind == "rejected"}
     group_of = {pk: each.entries for each in waiting if each.kind == "repeat" for pk in each.entries}
     reversals = [each.entries for each in reversed(waiting) if each.kind == "reversal"]
+    met = set(withheld)
 
     def turns(pk: int, found: int) -> Iterator[Turn]:
         if pk not in met:
@@ -44,6 +45,8 @@ def safe_order(db: Db, entries: Mapping[int, Entry], today: date) -> list[Turn]:
             for newer, older in reversals:
                 if older in group:
                     yield from turns(newer, found)
-            yield Turn(pk, found, group[0])
+            # The newest wording, since a reversal is sometimes taken for a repeat.
+            wordings = (each for each in group if each in entries and each not in withheld)
+            yield Turn(max(wordings, key=lambda each: (entries[each].date, each), default=pk), found, group[0])
 
     return [turn for pk in entries for turn in turns(pk, pk)]

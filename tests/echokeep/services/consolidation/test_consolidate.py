@@ -72,6 +72,12 @@ def test_the_kept_repeat_gets_the_others_counters_and_triggers_until_that_is_und
     assert [each["id"] for each in waiting()] == [repeat["id"]]
 
 
+def test_of_repeats_the_newest_wording_is_told_and_kept(project, waiting, recalled):
+    write(echoes(project), notes(WORDINGS[1], date="2026-05-02") + notes(WORDINGS[0], date="2026-05-01"))
+    assert waiting()[0]["texts"][0]["content"] == WORDINGS[1]
+    assert recalled(WORDINGS[0]) == [WORDINGS[1]]
+
+
 def test_a_dismissed_pair_is_not_grouped_again_by_a_third_wording(save, waiting, decide):
     apart = {save(text)["id"] for text in WORDINGS[:2]}
     decide("dismiss", waiting()[0])
