@@ -34,7 +34,7 @@ def _rows(name: str, command: Any) -> Iterator[str]:
         words = [name]
         for parameter in command.params:
             if parameter.param_type_name == "argument":
-                label = (parameter.metavar or parameter.name.upper()).strip("[]") + "…" * (parameter.nargs == -1)
+                label = (parameter.metavar or parameter.name.upper()).strip("[].") + "…" * (parameter.nargs == -1)
                 words.append(label if parameter.required else f"[{label}]")
         options = [p.opts[0] for p in command.params if p.param_type_name == "option" and not p.hidden]
         flags = " ".join(f"`{flag}`" for flag in options if flag not in ("--json", "--project"))

@@ -19,13 +19,14 @@ from echokeep.base.files import decode
 
 # The groups of `--help`, in order.
 PANELS = (
-    RUN := "Set up and run",
-    FIND := "Find and save",
-    CURATE := "Correct and curate",
-    CODE := "Code",
-    AGENTS := "Agent teams",
+    DAILY := "Every day",
+    RUN := "Set up",
+    DELIVER := "What agents are told",
+    FIND := "Entries, code and plans",
+    CURATE := "Correct and tidy",
     SHARE := "Share",
-    OPERATE := "Operate",
+    OPERATE := "The daemon and its store",
+    INTEGRATIONS := "Integrations",
 )
 
 Answer = TypeVar("Answer")
@@ -37,7 +38,7 @@ OnlyProject = Annotated[
 ]
 ScopeOption = Annotated[
     Literal["project", "global", "all"] | None,
-    typer.Option(case_sensitive=False, help="This project, the global echoes, or both."),
+    typer.Option(case_sensitive=False, help="This project, the global scope, or both."),
 ]
 ContextFiles = Annotated[
     list[str] | None, typer.Option(metavar="FILE", help="Favour entries about this file. Can be repeated.")
@@ -70,9 +71,10 @@ def command(app: typer.Typer, name: str, panel: str | None = None) -> Callable[[
     return register
 
 
-def group(app: typer.Typer, name: str, panel: str, summary: str) -> typer.Typer:
-    commands = typer.Typer(no_args_is_help=True, help=summary)
-    app.add_typer(commands, name=name, rich_help_panel=panel)
+def group(app: typer.Typer, name: str, panel: str, summary: str, *, same_as: typer.Typer | None = None) -> typer.Typer:
+    """Register a group of commands. `same_as` makes it a second name for another group, which `--help` leaves out."""
+    commands = same_as or typer.Typer(no_args_is_help=True)
+    app.add_typer(commands, name=name, help=summary, rich_help_panel=panel, hidden=same_as is not None)
     return commands
 
 

@@ -16,7 +16,15 @@ from echokeep.base.discovery import modules, modules_containing
 from echokeep.base.errors import explain, usage_error
 
 # These lead their groups in `--help`.
-_FIRST = ("setup", "run", "search", "save", "verify", "status", "doctor", "logs")
+_FIRST = (
+    *("search", "save", "review", "ui"),
+    *("setup", "project", "service", "run", "import"),
+    *("deliveries", "why", "when", "guard", "guards", "feedback"),
+    *("list", "show", "ask"),
+    *("edit", "verify", "reject", "deprecate", "undo", "forget"),
+    *("status", "logs"),
+    "beetl",
+)
 
 
 class _ByTask(TyperGroup):
@@ -41,7 +49,10 @@ def _root(
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Tends the memory files of coding agents: indexes them, ages them and says when something is wrong."""
+    """Tells your coding agents the right lesson at the moment they act, and keeps their memory in order.
+
+    To start, run `echokeep setup` in a project. `echokeep COMMAND --help` explains a command.
+    """
 
 
 def build(first_word: str = "") -> typer.Typer:

@@ -95,7 +95,7 @@ def sync_now(app: App, request: SyncMirror) -> MirrorStatus:
     skipped = _warnings(app, found, "BEETL_SESSION_INVALID", "TERMINAL_EDITED", "TERMINAL_MISSING")
     reply.warnings = [*(done.warnings or reply.warnings), *skipped]
     if not (reply.enabled and reply.added):
-        message, fix = "nothing was mirrored, since you have not opted in", "Run `echokeep global enable`."
+        message, fix = "nothing was mirrored, since you have not opted in", "Run `echokeep beetl enable`."
         reply.warnings.append(Finding("GLOBAL_NOT_ENABLED", "warning", str(found.path), message, fix))
     return reply
 

@@ -134,7 +134,7 @@ def _apply(path: Path, edit: Edit | str, within: Path | None, *, dry_run: bool) 
         return change
     if stamp(path) != seen:
         raise ConcurrentEdit(
-            "HARNESS_CONFIG_BUSY", "the file keeps changing", fix="Close the harness, and retry.", path=path
+            "HARNESS_CONFIG_BUSY", "the file keeps changing", fix="Close the client, and retry.", path=path
         )
     if change == "deleted":
         path.unlink()

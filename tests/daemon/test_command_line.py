@@ -39,10 +39,17 @@ def test_a_flag_has_one_form_wherever_it_stands(flag):
     assert len({(tuple(p.opts), p.is_flag, p.multiple, p.metavar, type(p.type)) for p in same}) == 1
 
 
-def test_help_is_grouped_by_task_and_starts_with_setup(sandbox):
-    shown = sandbox.run("--help").stdout
+def test_help_is_grouped_by_task_with_one_line_for_each_command(sandbox):
+    shown = sandbox.run("--help", env={"COLUMNS": "80"}).stdout
     assert re.findall(r"╭─ (.+?) ─", shown) == ["Options", *PANELS]
-    assert re.search(rf"{PANELS[0]} ─+╮\n│ setup ", shown)
+    assert re.search(rf"{PANELS[0]} ─+╮\n│ search ", shown)
+    assert re.findall(r"^│  .*", shown.partition(PANELS[0])[2], re.MULTILINE) == []
+
+
+def test_beetl_and_global_are_the_same_commands(sandbox):
+    sandbox.run("global", "enable")
+    assert sandbox.json("beetl", "status")["enabled"]
+    assert not re.search(r"^│ global ", sandbox.run("--help").stdout, re.MULTILINE)
 
 
 @pytest.mark.parametrize("command", [["save"], ["flame", "declare", "--team", "rune-1", "--task", "t"]])

@@ -49,7 +49,7 @@ def stats(
     scope: ScopeOption = None,
     weeks: Annotated[int, typer.Option(min=1, help="How many weeks of activity to show.")] = 12,
 ) -> None:
-    """Chart the entries by layer and tier, their activity, and the share never used."""
+    """Chart how many entries there are, and how much they are used."""
     emit(send(GetStats(project=where(project), scope=scope or "project", weeks=weeks)), _print_stats)
 
 

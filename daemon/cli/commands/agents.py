@@ -1,4 +1,4 @@
-"""mcp and hook: the commands that an agent's harness runs."""
+"""mcp and hook: the commands that an agent's client runs."""
 
 from typing import Annotated
 
@@ -18,7 +18,10 @@ def mcp(
     ] = "all",
     client: Annotated[str | None, typer.Option(metavar="NAME", help="Who is calling, for `doctor`.")] = None,
 ) -> None:
-    """Serve the MCP tools on stdio. An editor starts this; `setup` tells it how."""
+    """Serve the MCP tools on stdio. Your client runs this.
+
+    `setup` tells it how.
+    """
     from daemon.mcp.relay import relay_for
 
     relay_for(project, tools, client).run()
@@ -29,5 +32,5 @@ def hook(
     event: Annotated[str, typer.Argument(help=f"One of {', '.join(DEADLINES)}.")],
     client: Annotated[str, typer.Option(metavar="NAME", help="claude, codex, gemini, opencode or cursor.")] = "claude",
 ) -> None:
-    """Answer one of a client's hooks, given its JSON on stdin."""
+    """Answer a hook, given its JSON on stdin. Your client runs this."""
     raise typer.Exit(run_hook([event, client]))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daemon.cli.frame import OPERATE, DryRun, OnlyProject, command, send, where
+from daemon.cli.frame import OPERATE, RUN, SHARE, DryRun, OnlyProject, command, send, where
 from daemon.cli.output import emit, mode, note, say, table
 from echokeep.api.backups import BackUp, Export, Exported, Import, Imported, Restored
 from echokeep.base.errors import usage_error
@@ -30,7 +30,10 @@ def backup(
     file: Annotated[str | None, typer.Argument(help="A new file; by default one in the backups folder.")] = None,
     listing: Annotated[bool, typer.Option("--list", help="List the backups instead, newest first.")] = False,
 ) -> None:
-    """Copy the store and check the copy. The daemon keeps working."""
+    """Copy the store, and check the copy.
+
+    The daemon keeps working meanwhile.
+    """
     if not listing:
         reply = send(BackUp(file=file and where(file)))
         emit(reply, f"Backed up to {reply.path} ({reply.bytes:,} bytes).")
@@ -54,7 +57,10 @@ def _print_restored(reply: Restored) -> None:
 def restore(
     file: Annotated[str | None, typer.Argument(help="A backup; by default the newest that is sound.")] = None,
 ) -> None:
-    """Replace the store with a backup, and read every file again. Stop the daemon first."""
+    """Replace the store with a backup. Stop the daemon first.
+
+    Every file is then read again.
+    """
     from daemon import repair
 
     emit(repair.restore(Home.from_environment(), Path(where(file)) if file else None), _print_restored)
@@ -64,12 +70,15 @@ def _counted(reply: Exported | Imported) -> str:
     return ", ".join(f"{kind}: {count}" for kind, count in reply.lines.items()) or "nothing"
 
 
-@command(app, "export", OPERATE)
+@command(app, "export", SHARE)
 def export(
     file: Annotated[str | None, typer.Argument(help="A new file; by default standard output.")] = None,
     project: OnlyProject = None,
 ) -> None:
-    """Write entries with their ids, counters, verdicts, links and history as JSON lines."""
+    """Write the memory as JSON lines, for another machine.
+
+    Entries take along their ids, counters, verdicts, links and history.
+    """
     only = project and where(project)
     if file and file != "-":
         reply = send(Export(file=where(file), only=only))
@@ -101,7 +110,7 @@ def _print_imported(reply: Imported) -> None:
         note(f"{path} is not here. If it has moved, run `echokeep project merge OLD NEW` after the import.")
 
 
-@command(app, "import", OPERATE)
+@command(app, "import", RUN)
 def import_file(
     file: Annotated[
         str, typer.Argument(help="An export, Markdown notes (a file or a folder), memory.jsonl or claude-mem.db.")
@@ -118,6 +127,9 @@ def import_file(
     ] = None,
     dry_run: DryRun = False,
 ) -> None:
-    """Bring in an export, or another memory tool's notes. Nothing is doubled, and no file is written."""
+    """Bring in another memory tool's notes, or an export.
+
+    Nothing is doubled, and no file is written.
+    """
     into = project and where(project)
     emit(send(Import(file=where(file), into=into, folder=where(None), name=name, dry_run=dry_run)), _print_imported)

@@ -1,4 +1,4 @@
-"""global init, enable, disable, purge, status, sync, report, repair and accept; and blame."""
+"""beetl init, enable, disable, purge, status, sync, report, repair and accept; and blame."""
 
 from collections.abc import Callable
 from typing import Annotated, TypeVar
@@ -6,7 +6,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from daemon.cli.frame import (
-    SHARE,
+    INTEGRATIONS,
     ProjectOption,
     Yes,
     command,
@@ -40,7 +40,8 @@ from echokeep.api.beetl import (
 from echokeep.api.messages import as_json
 
 app = typer.Typer()
-global_commands = group(app, "global", SHARE, "Mirror beetl's bug sessions to `~/.beetl`, and guard finished ones.")
+beetl_commands = group(app, "beetl", INTEGRATIONS, "Mirror beetl's bug sessions. Its older name is `global`.")
+group(app, "global", INTEGRATIONS, "The older name of `beetl`.", same_as=beetl_commands)
 
 _BAR = 20
 _TOP = 10
@@ -61,10 +62,10 @@ def _count(number: int, noun: str, plural: str = "s") -> str:
 
 def _print_standing(reply: MirrorStatus) -> None:
     if not reply.enabled:
-        enabled = "no; `echokeep global enable` opts in"
+        enabled = "no; `echokeep beetl enable` opts in"
     else:
-        enabled = "yes" if reply.added else "in the project, but not by you; `echokeep global enable` opts in"
-    mirror = {"absent": "none", "purged": "purged; `echokeep global sync` writes it again", "corrupt": "corrupt"}.get(
+        enabled = "yes" if reply.added else "in the project, but not by you; `echokeep beetl enable` opts in"
+    mirror = {"absent": "none", "purged": "purged; `echokeep beetl sync` writes it again", "corrupt": "corrupt"}.get(
         reply.mirror, f"{reply.mirror}, {_count(reply.sessions, 'session')} in {reply.mirrorPath}"
     )
     say(reply.project, bold=True)
@@ -72,7 +73,7 @@ def _print_standing(reply: MirrorStatus) -> None:
     say(f"Last sync:  {reply.lastSyncAt or 'never'}\nLast error: {reply.lastSyncError or 'none'}")
 
 
-@command(global_commands, "init")
+@command(beetl_commands, "init")
 def init(yes: Yes = False, project: ProjectOption = None) -> None:
     """Ask whether to mirror this project. With no terminal to ask on, it stays off."""
     question = "Mirror summaries of this project's bug sessions to ~/.beetl?"
@@ -80,7 +81,7 @@ def init(yes: Yes = False, project: ProjectOption = None) -> None:
     _emit(send(InitMirror(project=where(project), enabled=answer)), _print_standing)
 
 
-@command(global_commands, "enable")
+@command(beetl_commands, "enable")
 def enable(project: ProjectOption = None) -> None:
     """Opt this project in, and mirror it now."""
     _emit(send(EnableMirror(project=where(project))), _print_standing)
@@ -90,7 +91,7 @@ def _purged(reply: Purged) -> str:
     return "Deleted its mirror and registry entry." if reply.purged else "It had no mirror or registry entry."
 
 
-@command(global_commands, "disable")
+@command(beetl_commands, "disable")
 def disable(
     keep_data: Annotated[bool, typer.Option("--keep-data", help="Leave what is mirrored already.")] = False,
     project: ProjectOption = None,
@@ -100,20 +101,20 @@ def disable(
     _emit(reply, f"Disabled {reply.project}. {'What was mirrored is kept.' if keep_data else _purged(reply)}")
 
 
-@command(global_commands, "purge")
+@command(beetl_commands, "purge")
 def purge(project: ProjectOption = None) -> None:
     """Delete this project's mirror and registry entry, until the next `sync` or `enable`."""
     reply = send(PurgeMirror(project=where(project)))
     _emit(reply, f"Purged {reply.project}. {_purged(reply)}")
 
 
-@command(global_commands, "status")
+@command(beetl_commands, "status")
 def status(project: ProjectOption = None) -> None:
     """Show whether this project is mirrored, and the last sync error."""
     _emit(send(ShowMirror(project=where(project))), _print_standing)
 
 
-@command(global_commands, "sync")
+@command(beetl_commands, "sync")
 def sync(project: ProjectOption = None) -> None:
     """Mirror this project now. A failure is a warning."""
     _emit(send(SyncMirror(project=where(project))), _print_standing)
@@ -136,7 +137,7 @@ def _print_tallies(heading: str, tallies: list[Tally]) -> None:
 def _print_report(reply: Report) -> None:
     projects = reply.projects
     if not projects:
-        say("No project is mirrored. Run `echokeep global enable` in one.")
+        say("No project is mirrored. Run `echokeep beetl enable` in one.")
         return
     sessions = _count(sum(project.sessions for project in projects), "session")
     say(f"{sessions} in {_count(len(projects), 'project')}, {_count(reply.refixCount, 'refix', 'es')}", bold=True)
@@ -147,13 +148,13 @@ def _print_report(reply: Report) -> None:
     table(("Project", "Sessions", "Open", "Refixes", "Top category", "Path"), rows)
 
 
-@command(global_commands, "report")
+@command(beetl_commands, "report")
 def report() -> None:
     """Show which categories, types and surfaces recur across the mirrored projects."""
     _emit(send(ReportMirrors()), _print_report)
 
 
-@command(global_commands, "repair")
+@command(beetl_commands, "repair")
 def repair() -> None:
     """Back up a corrupt registry, and rebuild it from the readable mirrors."""
     reply = send(RepairRegistry())
@@ -162,7 +163,7 @@ def repair() -> None:
     _emit(reply, done + backup if reply.repaired else "The registry needs no repair.")
 
 
-@command(global_commands, "accept")
+@command(beetl_commands, "accept")
 def accept(
     session: Annotated[str, typer.Argument(metavar="ID", help="The session's id.")],
     reason: Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why; it goes into the audit trail.")],
@@ -206,10 +207,13 @@ def _print_blame(reply: Blame) -> None:
         _print_chain(chain)
 
 
-@command(app, "blame", SHARE)
+@command(app, "blame", INTEGRATIONS)
 def blame(
     everywhere: Annotated[bool, typer.Option("--global", help="Across every mirrored project.")] = False,
     project: ProjectOption = None,
 ) -> None:
-    """Show beetl's figures for each author and agent, and the fixes that had to be made again."""
+    """Count beetl's bug sessions by author and by agent.
+
+    It also shows the fixes that had to be made again.
+    """
     _emit(send(ShowBlame(project=where(project), everywhere=everywhere)), _print_blame)

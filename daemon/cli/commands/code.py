@@ -6,7 +6,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from daemon.cli.commands.entries import heading
-from daemon.cli.frame import CODE, FIND, ContextFiles, DryRun, ProjectOption, command, group, send, where
+from daemon.cli.frame import CURATE, FIND, ContextFiles, DryRun, ProjectOption, command, group, send, where
 from daemon.cli.output import emit, note, say, table
 from echokeep.api.code import (
     Affected,
@@ -31,7 +31,7 @@ from echokeep.api.code import (
 )
 
 app = typer.Typer()
-code_commands = group(app, "code", CODE, "Ask the code graph.")
+code_commands = group(app, "code", FIND, "Find definitions, callers and imports in the project's code.")
 
 Limit = Annotated[int, typer.Option(min=1, help="The most rows in each list.")]
 AboutCode = TypeVar("AboutCode", bound=CodeVersion)
@@ -76,7 +76,7 @@ def _print_crawled(reply: Crawled) -> None:
         say("The daemon keeps it fresh." if reply.auto else "Add --auto to have the daemon keep it fresh.")
 
 
-@command(app, "crawl", CODE)
+@command(app, "crawl", FIND)
 def crawl(
     auto: Annotated[
         bool | None, typer.Option("--auto/--no-auto", help="Whether the daemon crawls this project on a schedule.")
@@ -84,7 +84,10 @@ def crawl(
     dry_run: DryRun = False,
     project: ProjectOption = None,
 ) -> None:
-    """Build or refresh the code graph and the project map."""
+    """Read the project's code, for `ask` and `code`.
+
+    This builds or refreshes the code graph and the project map.
+    """
     emit(send(Crawl(project=where(project), auto=auto, dry_run=dry_run)), _print_crawled)
 
 
@@ -160,7 +163,7 @@ def _print_stale(reply: Stale) -> None:
         note(notice)
 
 
-@command(app, "stale", CODE)
+@command(app, "stale", CURATE)
 def stale(project: ProjectOption = None) -> None:
     """List the entries whose cited code was deleted or changed."""
     emit(send(ListStale(project=where(project))), _print_stale)
@@ -179,7 +182,10 @@ def ask(
     context_file: ContextFiles = None,
     project: ProjectOption = None,
 ) -> None:
-    """Answer from memories, bug sessions and the code, with the source of every passage."""
+    """Quote the entries and the code that answer a question.
+
+    Every passage comes with its source.
+    """
     reply = send(
         Ask(
             project=where(project),

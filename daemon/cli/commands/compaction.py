@@ -33,7 +33,10 @@ def compact(
     dry_run: DryRun = False,
     project: ProjectOption = None,
 ) -> None:
-    """Move archival entries from each MEMORY.md to its archive folder, for agents that read the file whole."""
+    """Shorten each MEMORY.md by moving its old entries out.
+
+    Archival entries go to its archive folder. This helps agents that read the file whole.
+    """
     reply = send(Compact(project=where(project), dry_run=dry_run, retired=retired))
     emit(reply, lambda _: _print_compacted(reply, "archival or retired" if retired else "archival"))
     if any(file.error for file in reply.files):

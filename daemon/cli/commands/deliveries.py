@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from daemon.cli.frame import CURATE, FIND, EntryId, ProjectOption, command, is_interactive, send, where
+from daemon.cli.frame import DELIVER, EntryId, ProjectOption, command, is_interactive, send, where
 from daemon.cli.output import emit, note, say
 from echokeep.api.deliveries import Deliveries, Explained, Feedback, GiveFeedback, ListDeliveries, TryMoment
 
@@ -28,7 +28,7 @@ def _print_deliveries(reply: Deliveries) -> None:
         note("There are older deliveries; raise --limit to see them.")
 
 
-@command(app, "deliveries", FIND)
+@command(app, "deliveries", DELIVER)
 def deliveries(
     session: SessionOption = None,
     entry: Annotated[str | None, typer.Option(metavar="ID", help="Only those of this entry.")] = None,
@@ -55,7 +55,7 @@ def _print_explained(reply: Explained) -> None:
             say(f"  {each.id}  {each.source}\n    {' '.join(each.quote.split())[:300]}\n    Why: {each.why}")
 
 
-@command(app, "why", FIND)
+@command(app, "why", DELIVER)
 def why(
     line: Annotated[str, typer.Argument(metavar="[COMMAND]", help="A shell command, in quotes.")] = "",
     shell: Annotated[str, typer.Option("--command", help="The same.")] = "",
@@ -66,14 +66,17 @@ def why(
     prompt: Annotated[str, typer.Option(help="What a person asks.")] = "",
     project: ProjectOption = None,
 ) -> None:
-    """Try a command, a file or a prompt: what would reach an agent, and what narrowly would not."""
+    """Try a command, file or prompt: what would an agent be told?
+
+    It also lists the lessons that narrowly would not be told.
+    """
     request = TryMoment(
         project=where(project), command=shell or line, error=error, path=path, text=text, read=read, prompt=prompt
     )
     emit(send(request), _print_explained)
 
 
-@command(app, "feedback", CURATE)
+@command(app, "feedback", DELIVER)
 def feedback(
     entry_id: EntryId,
     mark: Annotated[Feedback, typer.Argument(case_sensitive=False, help="Whether it fitted the moment.")],
@@ -81,7 +84,10 @@ def feedback(
     session: SessionOption = None,
     project: ProjectOption = None,
 ) -> None:
-    """Mark an entry's delivery helpful or wrong. A derived trigger that is marked wrong goes quiet."""
+    """Say whether a lesson was helpful or wrong when it was told.
+
+    After `wrong`, a trigger that echokeep derived by itself no longer fires.
+    """
     request = GiveFeedback(
         project=where(project),
         id=entry_id,

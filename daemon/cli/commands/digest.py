@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from daemon.cli.frame import CURATE, ProjectOption, command, send, where
+from daemon.cli.frame import DAILY, ProjectOption, command, send, where
 from daemon.cli.output import emit, say
 from echokeep.api.tending import Digest, GetDigest
 
@@ -32,10 +32,13 @@ def _print_digest(reply: Digest) -> None:
         say("  Go through them with `echokeep review`.")
 
 
-@command(app, "digest", CURATE)
+@command(app, "digest", DAILY)
 def digest(
     days: Annotated[int, typer.Option(min=1, max=3650, help="How far to look back.")] = 7,
     project: ProjectOption = None,
 ) -> None:
-    """Say what the last week learned, delivered, stopped and outdated, and what waits for you."""
+    """Sum up the week: what was learned, told and stopped.
+
+    It also says what became outdated, and what waits for you.
+    """
     emit(send(GetDigest(project=where(project), days=days)), _print_digest)

@@ -44,7 +44,10 @@ def edit(
     until: Annotated[str | None, typer.Option(metavar="DATE", help="Its last day, or `none`.")] = None,
     project: ProjectOption = None,
 ) -> None:
-    """Change an entry that echokeep saved. It keeps its id and its history."""
+    """Change an entry that echokeep saved.
+
+    It keeps its id and its history.
+    """
     content = read_stdin() if text == "-" else text
     request = Edit(project=where(project), id=entry_id, content=content, title=title, until=until)
     if in_editor := content is None and title is None and until is None:

@@ -47,7 +47,7 @@ def elevate(
     yes: Yes = False,
     project: ProjectOption = None,
 ) -> None:
-    """Copy entries to the global echoes, where every project finds them."""
+    """Copy entries to the global scope, for all your projects."""
     offer = send(ListCandidates(project=where(project), domain=scope))
     candidates = offer.candidates
     if entry_ids:

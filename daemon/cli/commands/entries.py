@@ -5,7 +5,7 @@ from typing import Annotated, Literal, cast
 
 import typer
 
-from daemon.cli.frame import FIND, ContextFiles, EntryId, ProjectOption, ScopeOption, command, send, where
+from daemon.cli.frame import DAILY, FIND, ContextFiles, EntryId, ProjectOption, ScopeOption, command, send, where
 from daemon.cli.output import emit, note, say, table
 from echokeep.api.entries import Entries, Entry, Event, Layer, Tier
 from echokeep.api.messages import as_json
@@ -52,7 +52,7 @@ def print_entries(reply: Entries) -> None:
     table(("Id", "Date", "Tier", "Layer", "Role", "Title"), rows, empty="No entries.")
 
 
-@command(app, "search", FIND)
+@command(app, "search", DAILY)
 def search(
     query: Annotated[list[str], typer.Argument(help="Any text. Put `--` before text that starts with a dash.")],
     scope: Annotated[
@@ -70,7 +70,7 @@ def search(
     explain: Annotated[bool, typer.Option("--explain", help="Show the parts of each score.")] = False,
     project: ProjectOption = None,
 ) -> None:
-    """Search the memory by keywords and meaning."""
+    """Search the memory, by words and by meaning."""
     request = Search(
         project=where(project),
         query=" ".join(query),
@@ -144,5 +144,8 @@ def print_history(events: list[Event]) -> None:
 
 @command(app, "show", FIND)
 def show(entry_id: EntryId, project: ProjectOption = None) -> None:
-    """Show one entry with its links and history. This counts as an access."""
+    """Show one entry, with its links and what happened to it.
+
+    This counts as an access.
+    """
     emit(send(Show(project=where(project), id=entry_id)), _print_shown)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, cast
 
 import typer
 
-from daemon.cli.frame import AGENTS, ProjectOption, command, group, read_stdin, send, where
+from daemon.cli.frame import INTEGRATIONS, ProjectOption, command, group, read_stdin, send, where
 from daemon.cli.output import emit, say, table
 from echokeep.api.flame import (
     Declare,
@@ -23,7 +23,7 @@ from echokeep.api.flame import (
 from echokeep.base.errors import usage_error
 
 app = typer.Typer()
-flame_commands = group(app, "flame", AGENTS, "Inner Flame: assumptions before a task, a scored self-review after it.")
+flame_commands = group(app, "flame", INTEGRATIONS, "Inner Flame: check a task's assumptions and score its report.")
 
 Team = Annotated[str, typer.Option("--team", envvar="ECHOKEEP_TEAM", help="The team's name.")]
 _TASK = typer.Option("--task", metavar="ID", envvar="ECHOKEEP_TASK", help="The task's id.")

@@ -6,7 +6,17 @@ from typing import Annotated
 import typer
 
 from daemon.cli import output
-from daemon.cli.frame import FIND, ProjectOption, Yes, command, group, is_interactive, require_confirmation, send, where
+from daemon.cli.frame import (
+    DAILY,
+    ProjectOption,
+    Yes,
+    command,
+    group,
+    is_interactive,
+    require_confirmation,
+    send,
+    where,
+)
 from daemon.cli.output import emit, note, say, table
 from echokeep.api.history import (
     Client,
@@ -25,7 +35,7 @@ from echokeep.api.history import (
 )
 
 app = typer.Typer()
-commands = group(app, "history", FIND, "Search what was said and done in past sessions.")
+commands = group(app, "history", DAILY, "Search what was said and done in past sessions.")
 
 Limit = Annotated[int, typer.Option(help="At most this many.")]
 Offset = Annotated[int, typer.Option(help="Skip this many first.")]

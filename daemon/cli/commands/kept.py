@@ -9,9 +9,9 @@ from daemon.cli.output import emit, table
 from echokeep.api.kept import Choice, DropKept, Fileless, ListKept, RestoreKept
 
 app = typer.Typer()
-kept_commands = group(app, "kept", CURATE, "Entries that are in no file: kept from git, or missing.")
+kept_commands = group(app, "kept", CURATE, "List, restore or drop entries that have left their files.")
 
-Ids = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Entries' ids, or their first characters.")]
+Ids = Annotated[list[str] | None, typer.Argument(metavar="[ID...]", help="Entries' ids, or their first characters.")]
 AllKept = Annotated[bool, typer.Option("--all", help="Every kept entry.")]
 AllMissing = Annotated[bool, typer.Option("--missing", help="Every missing entry.")]
 Branch = Annotated[str | None, typer.Option(metavar="NAME", help="Every entry kept from this branch.")]

@@ -5,7 +5,7 @@ from typing import Annotated, cast
 
 import typer
 
-from daemon.cli.frame import AGENTS, DryRun, ProjectOption, command, group, send, where
+from daemon.cli.frame import INTEGRATIONS, DryRun, ProjectOption, command, group, send, where
 from daemon.cli.output import emit, note, say
 from echokeep.api.levelsets import (
     AnchorReport,
@@ -19,7 +19,7 @@ from echokeep.api.levelsets import (
 )
 
 app = typer.Typer()
-levelset_commands = group(app, "levelset", AGENTS, "Write agents' reports, and merge them into checkpoints.")
+levelset_commands = group(app, "levelset", INTEGRATIONS, "Write agents' hand-over reports, and merge them.")
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A report.")]
 

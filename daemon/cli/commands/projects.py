@@ -4,17 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from daemon.cli.frame import (
-    RUN,
-    DryRun,
-    ProjectOption,
-    Yes,
-    command,
-    group,
-    require_confirmation,
-    send,
-    where,
-)
+from daemon.cli.frame import RUN, DryRun, ProjectOption, Yes, command, group, require_confirmation, send, where
 from daemon.cli.output import emit, note, say, table
 from echokeep.api.projects import (
     AddProjects,
@@ -29,7 +19,7 @@ from echokeep.api.projects import (
 )
 
 app = typer.Typer()
-project_commands = group(app, "project", RUN, "Choose the projects that are tended.")
+project_commands = group(app, "project", RUN, "Add, list and remove projects.")
 
 PathArgument = Annotated[str | None, typer.Argument(help="The project; by default the one you are in.")]
 

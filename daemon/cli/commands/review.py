@@ -9,7 +9,17 @@ import typer
 from daemon.cli import output
 from daemon.cli.commands.entries import heading
 from daemon.cli.commands.verdicts import describe_others
-from daemon.cli.frame import CURATE, ProjectOption, Yes, command, is_interactive, require_confirmation, send, where
+from daemon.cli.frame import (
+    CURATE,
+    DAILY,
+    ProjectOption,
+    Yes,
+    command,
+    is_interactive,
+    require_confirmation,
+    send,
+    where,
+)
 from daemon.cli.keyboard import Keyboard
 from daemon.cli.output import emit, say
 from echokeep.api.code import ConfirmStale, ListStale
@@ -240,7 +250,7 @@ def _ids(meaning: str) -> Any:
     return typer.Option(metavar="ID", help=f"{meaning} Can be repeated.")
 
 
-@command(app, "review", CURATE)
+@command(app, "review", DAILY)
 def review(
     accept: Annotated[list[str] | None, _ids("Accept this suggestion.")] = None,
     dismiss: Annotated[list[str] | None, _ids("Dismiss this suggestion for good.")] = None,
@@ -250,7 +260,10 @@ def review(
     yes: Yes = False,
     project: ProjectOption = None,
 ) -> None:
-    """Go through suggestions, agents' requests, contradictions and stale entries. Without a terminal, list them."""
+    """Decide what waits for you, such as two rules that disagree.
+
+    That is suggestions, agents' requests, contradictions and stale entries. Without a terminal it lists them.
+    """
     folder = where(project)
     if keep and len(accept or ()) != 1:
         raise usage_error("--keep goes with one --accept", fix="Name the suggestion with --accept.")

@@ -5,7 +5,8 @@ from typing import Annotated, cast
 import typer
 
 from daemon.cli.frame import (
-    FIND,
+    DAILY,
+    DELIVER,
     ContextFiles,
     ProjectOption,
     command,
@@ -38,7 +39,7 @@ def _print_saved(reply: Saved) -> None:
         say(f"Similar: {near.id}  {near.title}")
 
 
-@command(app, "save", FIND)
+@command(app, "save", DAILY)
 def save(
     text: Annotated[str, typer.Argument(help="What to remember; `-` or nothing reads stdin.")] = "-",
     title: Annotated[str | None, typer.Option(help="By default the text's first words.")] = None,
@@ -62,7 +63,10 @@ def save(
     ] = "project",
     project: ProjectOption = None,
 ) -> None:
-    """Append an entry to the project's echoes. Exits 1 if a person has ruled the text out."""
+    """Save a lesson for this project's agents.
+
+    It goes into a Markdown file under `.rune/echoes/`. Exits 1 if a person has ruled the text out.
+    """
     request = Save(
         project=where(project),
         content=read_stdin() if text == "-" else text,
@@ -86,14 +90,14 @@ def save(
         raise typer.Exit(1)
 
 
-@command(app, "context", FIND)
+@command(app, "context", DELIVER)
 def context(
     query: Annotated[list[str] | None, typer.Argument(help="By default, what matters most.")] = None,
     max_tokens: Annotated[int | None, typer.Option(min=1, help="The budget.")] = None,
     context_file: ContextFiles = None,
     project: ProjectOption = None,
 ) -> None:
-    """Print memories as a block for an agent's prompt, within a token budget."""
+    """Print entries to paste into a prompt, within a token budget."""
     request = Recall(
         project=where(project),
         query=" ".join(query or ()),

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from daemon.service.install import ServiceStatus
 
 app = typer.Typer()
-service_commands = group(app, "service", RUN, "Run the daemon from login on, under systemd or launchd.")
+service_commands = group(app, "service", RUN, "Start the daemon at every login, under systemd or launchd.")
 
 PlatformOption = Annotated[
     Literal["systemd", "launchd"] | None, typer.Option(case_sensitive=False, help="By default this machine's.")

@@ -65,7 +65,10 @@ def setup(
     history: Annotated[bool, typer.Option("--history", help="Also turn history on for this project.")] = False,
     project: ProjectOption = None,
 ) -> None:
-    """Register this project, connect the agents' clients, and offer the service. Harmless twice."""
+    """Register this project and connect your agents. Start here.
+
+    It also offers to run the daemon as a service. Running it again is harmless.
+    """
     from daemon.mcp import groups
     from daemon.setup.harnesses import Choices, harnesses
     from daemon.setup.steps import Setup, project_folder

@@ -4,12 +4,12 @@ from typing import Annotated, cast
 
 import typer
 
-from daemon.cli.frame import AGENTS, ProjectOption, command, group, send, where
+from daemon.cli.frame import INTEGRATIONS, ProjectOption, command, group, send, where
 from daemon.cli.output import emit, table
 from echokeep.api.signals import AcknowledgeSignal, ListSignals, Priority, SendSignal, Signals, SignalType
 
 app = typer.Typer()
-signal_commands = group(app, "signal", AGENTS, "Send and acknowledge signals between conversations.")
+signal_commands = group(app, "signal", INTEGRATIONS, "Send and acknowledge signals between conversations.")
 
 _YOU = "Your conversation; by default your git name."
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from daemon.cli.commands.projects import print_projects
-from daemon.cli.frame import OPERATE, command, send, where
+from daemon.cli.frame import DAILY, OPERATE, command, send, where
 from daemon.cli.output import emit, fail, mode, say, table
 from echokeep.api.findings import ListOthersFindings
 from echokeep.api.jobs import Jobs
@@ -145,12 +145,15 @@ def _examine() -> list[Finding]:
         return [Finding.of(error)]
 
 
-@command(app, "doctor", OPERATE)
+@command(app, "doctor", DAILY)
 def doctor(
     fix: Annotated[bool, typer.Option("--fix", help="First repair a damaged store from its last backup.")] = False,
     everywhere: Annotated[bool, typer.Option("--all", help="List other projects' findings too.")] = False,
 ) -> None:
-    """Say what is wrong and how to fix it, and which clients are connected. Exits 1 if any project has an error."""
+    """Say what is wrong, and how to fix it.
+
+    It also shows which clients are connected. Exits 1 if any project has an error.
+    """
     from daemon.setup.wiring import wirings
 
     home, fixed = Home.from_environment(), []

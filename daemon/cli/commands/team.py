@@ -21,7 +21,7 @@ from echokeep.api.team import (
 )
 
 app = typer.Typer()
-team = group(app, "team", SHARE, "Share projects' memory through a Postgres server.")
+team = group(app, "team", SHARE, "Share a project's memory through a Postgres server.")
 
 Name = Annotated[
     str | None,

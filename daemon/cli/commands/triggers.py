@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from daemon.cli.frame import (
-    CURATE,
+    DELIVER,
     EntryId,
     ProjectOption,
     Yes,
@@ -39,7 +39,7 @@ def _print_triggers(reply: Triggers) -> None:
         say(idle if guard.suspended else f"Its guard stops {_STOPS[guard.mode]} at the guarded triggers.")
 
 
-@command(app, "when", CURATE)
+@command(app, "when", DELIVER)
 def when(
     entry_id: EntryId,
     add: Annotated[
@@ -49,7 +49,10 @@ def when(
     restore: Annotated[list[str] | None, typer.Option(metavar="KIND:PATTERN", help="One that went quiet.")] = None,
     project: ProjectOption = None,
 ) -> None:
-    """List, add or remove the triggers at which an entry reaches an agent."""
+    """Show or change when an agent is told a lesson.
+
+    Each such moment is a trigger, such as `command:pip install`.
+    """
     request = ChangeTriggers(
         project=where(project),
         id=entry_id,
@@ -61,7 +64,7 @@ def when(
     emit(send(request), _print_triggers)
 
 
-@command(app, "guard", CURATE)
+@command(app, "guard", DELIVER)
 def guard(
     entry_id: EntryId,
     mode: Annotated[
@@ -71,7 +74,10 @@ def guard(
     yes: Yes = False,
     project: ProjectOption = None,
 ) -> None:
-    """Have agents' tool calls denied at an entry's stated triggers."""
+    """Stop agents from breaking a lesson, not just remind them.
+
+    A command or an edit that matches one of the lesson's stated triggers is denied.
+    """
     shown = None if yes else send(ChangeTriggers(project=where(project), id=entry_id))
     if shown and is_interactive():
         stated = "".join(
@@ -98,7 +104,7 @@ def _print_guards(reply: Guards) -> None:
     table(("Id", "Mode", "Stops", "Lesson", "Suspended"), rows, empty="No guards. `echokeep guard` makes one.")
 
 
-@command(app, "guards", CURATE)
+@command(app, "guards", DELIVER)
 def guards(project: ProjectOption = None) -> None:
     """List the guards, and say which are suspended."""
     emit(send(ListGuards(project=where(project))), _print_guards)

@@ -72,7 +72,10 @@ def _send_each(requests: Iterable[GiveVerdict | UndoVerdict]) -> None:
 
 @command(app, "verify", CURATE)
 def verify(entry_ids: EntryIds, yes: Yes = False, project: ProjectOption = None) -> None:
-    """Endorse an entry. It ranks higher and never ages, until it is edited."""
+    """Mark an entry as right, so it ranks higher and never ages.
+
+    An edit takes the mark away.
+    """
     how = _confirm("Verify {}?", "verify", entry_ids, project, yes)
     _send_each(
         GiveVerdict(project=where(project), id=entry_id, kind="verified", confirmed_by=how) for entry_id in entry_ids
@@ -86,7 +89,10 @@ def reject(
     yes: Yes = False,
     project: ProjectOption = None,
 ) -> None:
-    """Rule a text out as wrong, wherever it turns up in the project."""
+    """Mark an entry as wrong, so no agent is told it again.
+
+    Its text is ruled out wherever it turns up in the project.
+    """
     how = _confirm("Reject {}?", "rule out", entry_ids, project, yes)
     _send_each(
         GiveVerdict(project=where(project), id=entry_id, kind="rejected", reason=reason, confirmed_by=how)
@@ -111,7 +117,7 @@ def deprecate(
 
 @command(app, "undo", CURATE)
 def undo(entry_ids: EntryIds, yes: Yes = False, project: ProjectOption = None) -> None:
-    """Take back the verdict on an entry."""
+    """Take back a `verify`, `reject` or `deprecate`."""
     how = _confirm("Take back the verdict on {}?", "undo", entry_ids, project, yes)
     _send_each(UndoVerdict(project=where(project), id=entry_id, confirmed_by=how) for entry_id in entry_ids)
 
@@ -132,7 +138,10 @@ def _print_forgotten(reply: Forgotten) -> None:
 
 @command(app, "forget", CURATE)
 def forget(entry_id: EntryId, yes: Yes = False, project: ProjectOption = None) -> None:
-    """Erase a leaked secret or personal data from the store, for good."""
+    """Erase a leaked secret or personal data, for good.
+
+    It is erased from the store and its backups, not from your files.
+    """
     how = _confirm("Erase this text? That cannot be undone.", "forget", [entry_id], project, yes)
     emit(send(Forget(project=where(project), id=entry_id, confirmed_by=how)), _print_forgotten)
 
@@ -145,7 +154,10 @@ def link(
     remove: Annotated[bool, typer.Option("--remove", help="Take the link away.")] = False,
     project: ProjectOption = None,
 ) -> None:
-    """Say how one entry bears on another, as in `link A contradicts B`."""
+    """Say that one entry supersedes, contradicts or supports another.
+
+    For example: `link A contradicts B`.
+    """
     request = ChangeLink(
         project=where(project),
         source=source,

@@ -15,7 +15,7 @@ from echokeep.base.home import Home
 
 app = typer.Typer()
 job_commands = group(app, "job", OPERATE, "List and run the scheduled jobs.")
-queue_commands = group(app, "queue", OPERATE, "Look into the observation queue.")
+queue_commands = group(app, "queue", OPERATE, "List or retry the file changes that wait to be read.")
 
 
 @command(app, "run", RUN)
@@ -23,7 +23,7 @@ def run(
     paths: Annotated[list[str] | None, typer.Argument(help="Projects to register first.")] = None,
     once: Annotated[bool, typer.Option("--once", help="Rescan, drain the queue, run every job and exit.")] = False,
 ) -> None:
-    """Run the daemon in the foreground."""
+    """Run the daemon in this terminal."""
     without_rich.import_structlog()
     from daemon.lifecycle import run_daemon, run_once
 
@@ -54,7 +54,10 @@ def collect(
     dry_run: DryRun = False,
     project: OnlyProject = None,
 ) -> None:
-    """Age the memory now: decay, then graduation. Nothing is deleted."""
+    """Age the memory now. Nothing is deleted.
+
+    This runs the jobs `decay` and `graduation`.
+    """
     emit(send(Collect(only=project and where(project), dry_run=dry_run)), _print_collected)
 
 

@@ -163,7 +163,7 @@ def record(
 
 def _finding(project: Project, dispute: Dispute) -> Finding:
     session_id, path = dispute.seal.session_id, str(dispute.path(project))
-    accept = f"`echokeep global accept {shlex.quote(session_id)} --reason TEXT`"
+    accept = f"`echokeep beetl accept {shlex.quote(session_id)} --reason TEXT`"
     if dispute.copy:
         message = describe_edit(dispute.seal, dispute.copy)
         return Finding("TERMINAL_EDITED", "error", path, message, f"Restore the file, or run {accept}.")

@@ -76,7 +76,7 @@ def read_registry(ctx: Context) -> Registry:
         data = documents.read(path, limit=ctx.settings.limits.file_bytes)
         return no_registry() if data is None else _parse_registry(data, path)
     except Malformed as error:
-        raise BadFile("GLOBAL_REGISTRY_CORRUPT", str(error), fix="Run `echokeep global repair`.", path=path) from None
+        raise BadFile("GLOBAL_REGISTRY_CORRUPT", str(error), fix="Run `echokeep beetl repair`.", path=path) from None
     except Unfamiliar as error:
         raise BadFile(
             "GLOBAL_REGISTRY_UNSUPPORTED",

@@ -27,7 +27,7 @@ def survey(ctx: Context) -> tuple[list[Mirror], list[Finding]]:
     for slug, listing in listings.items():
         if not (path := layer.mirror_path(ctx, slug)).exists():
             message = f"{listing.path} is in the registry, but has no mirror"
-            fix = "Run `echokeep global sync` or `echokeep global purge` for that project."
+            fix = "Run `echokeep beetl sync` or `echokeep beetl purge` for that project."
             warnings.append(Finding("GLOBAL_MIRROR_MISSING", "warning", str(path), message, fix))
     with ctx.store.read() as db:
         warnings += [finding for finding in findings.current(db) if finding.code == "GLOBAL_SYNC_FAILED"]
