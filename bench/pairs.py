@@ -1,7 +1,7 @@
 """How well pairs of statements are told apart: python -m bench.pairs FOLDER MODEL_FOLDER [--fit] [--misses]
 
 FOLDER holds `pairs.jsonl`, whose lines have `repo`, `old`, `new` and a `label`: `reversed`, `same` or `distinct`.
-`bench/data` adds model-written, model-labelled pairs in everyday words. `pairs_unseen.tsv` is never fitted.
+`bench/data` adds model-written, model-labelled pairs in everyday words. Only `pairs_fitted.tsv` is fitted.
 """
 
 import argparse
@@ -111,9 +111,8 @@ def main() -> bool:
     options = parser.parse_args()
     model = Model(options.model)
     rows = [json.loads(line) for line in (options.folder / "pairs.jsonl").read_text().split("\n") if line]
-    real, everyday, unseen = (
-        measured(each, model) for each in (rows, _written("pairs_fitted.tsv"), _written("pairs_unseen.tsv"))
-    )
+    real = measured(rows, model)
+    everyday, unseen, tools = (measured(_written(f"pairs_{name}.tsv"), model) for name in ("fitted", "unseen", "tools"))
     fitted = real + everyday
     without = {group: fit([pair for pair in fitted if pair.group != group]) for group in {p.group for p in fitted}}
     shipped, met = dict.fromkeys(without, fit(fitted) if options.fit else FITTED), False
@@ -124,6 +123,7 @@ def main() -> bool:
         told("everyday, each fifth left out of its fit", everyday, without)
         told("real, as fitted", real, shipped, misses=False)
         told("everyday, never fitted", unseen, shipped, misses=False)
+        told("changes of tool, never fitted", tools, shipped, misses=False)
     if options.fit:
         print(f"FITTED = {fit(fitted)}")
     return met

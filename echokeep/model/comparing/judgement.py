@@ -14,6 +14,8 @@ from echokeep.model.comparing.weights import FITTED, Fitted, Weights
 Relation = Literal["repeat", "reversal"]
 # How sure it must be that two texts are about one thing.
 SURE = 0.6
+# Under a half, since a reversal that is folded as a repeat does more harm than the other way round.
+_DISAGREE = 0.4
 _QUOTED = 4
 # In meaningful words.
 _BRIEF, _LONG = 16, 60
@@ -38,7 +40,7 @@ def _decide(signs: Signs, related_by: Weights, disagree_by: Weights) -> tuple[Re
     # Too rare in the sample to earn a weight, and folding these as repeats would hide a contradiction.
     if signs.roles_swapped or signs.opposed >= 0.75:
         disagree = 1
-    return None if related < SURE else "reversal" if disagree >= 0.5 else "repeat", related
+    return None if related < SURE else "reversal" if disagree >= _DISAGREE else "repeat", related
 
 
 def _quote(stems: Set[str], statement: Statement) -> str:
@@ -48,7 +50,7 @@ def _quote(stems: Set[str], statement: Statement) -> str:
 
 def _reason(old: Statement, new: Statement, signs: Signs, difference: Difference) -> str:
     if signs.opposed >= 0.5:
-        sides = ("older", "newer") if difference.opposed & old.refused else ("newer", "older")
+        sides = ("older", "newer") if difference.older_refuses else ("newer", "older")
         return f"the {sides[0]} turns down {_quote(difference.opposed, old)}, which the {sides[1]} asks for"
     if difference.old and difference.new:
         return f"the older says {_quote(difference.old, old)} where the newer says {_quote(difference.new, new)}"

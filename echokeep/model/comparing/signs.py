@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from echokeep.model.comparing.statement import Statement
+from echokeep.model.comparing.statement import Clause, Statement
 from echokeep.model.comparing.vocabulary import ALTERNATIVES, NARROWING, OPPOSITES, SPELLINGS, SUBJECTS
 
 # Aligning takes quadratic time. Longer texts are compared by their sets of words alone.
@@ -53,6 +53,7 @@ class Difference(NamedTuple):
     old: Set[str]
     new: Set[str]
     opposed: Set[str]
+    older_refuses: bool
 
 
 def _overlap(a: Set[object], b: Set[object]) -> float:
@@ -101,6 +102,26 @@ def _opposed(old: Statement, new: Statement) -> tuple[Set[str], float]:
     return best
 
 
+def _disagree(a: Clause, b: Clause) -> bool | None:
+    """Whether one is the other turned round. None unless they have nearly the same words, in the same order."""
+    # A first word of its own may be what turns a clause round: "Skip ...", "Refrain from ...".
+    if a.words[0] != b.words[0]:
+        return None
+    shared = {*a.words} & {*b.words}
+    if _overlap({*a.words}, {*b.words}) < 0.8 or {"before", "after"} & ({*a.words} ^ {*b.words}):
+        return None
+    if [word for word in a.words if word in shared] != [word for word in b.words if word in shared]:
+        return None
+    return sum(word in shared for word in a.negated + b.negated) % 2 == 1
+
+
+def _negated(old: Statement, new: Statement) -> tuple[Clause, Clause] | None:
+    """A clause that both have, but for a "not". This holds in a long text too, and under a condition."""
+    pairs = [(a, b, _disagree(a, b)) for a, b in product(old.clauses[:_CLAUSES], new.clauses[:_CLAUSES])]
+    agreed = {clause for a, b, disagree in pairs if disagree is False for clause in (a, b)}
+    return next(((a, b) for a, b, disagree in pairs if disagree and not {a, b} & agreed), None)
+
+
 def _parts(words: Set[str]) -> set[str]:
     """Paths and identifiers in pieces, so that a moved file is still much the same."""
     return {part for word in words for part in re.split(r"[\W_]+", word) if part}
@@ -128,6 +149,11 @@ def measure(old: Statement, new: Statement) -> tuple[Signs, Difference]:
     plain = only_old - values - choices[0] - names[0], only_new - values - choices[1] - names[1]
     fewer, more = sorted(map(len, plain))
     opposed, opposition = _opposed(old, new)
+    older_refuses = bool(opposed & old.refused)
+    opposition *= opposition >= 0.5
+    if negated := _negated(old, new):
+        opposed, opposition = opposed or {*negated[0].words} & {*negated[1].words}, 1
+        older_refuses = older_refuses or len(negated[0].negated) > len(negated[1].negated)
     labels = _overlap(old.label, new.label) if old.label and new.label else None
     exchanged = old.words == new.words and len(old.sequence) == len(new.sequence)
     moved = {a for a, b in zip(old.sequence, new.sequence, strict=True) if a != b} if exchanged else set()
@@ -135,7 +161,10 @@ def measure(old: Statement, new: Statement) -> tuple[Signs, Difference]:
     says_now = new.says_now and not old.says_now
     replaces = bool(only_old - new.refused or opposed) and len(shared) >= len(old.words) / 3
     picks = [bool(own & (values | side.names | SPELLINGS.keys())) for own, side in ((only_old, old), (only_new, new))]
-    same_topic = len(shared) >= len(old.words) / 4
+    # Maven is not replaced by 21, nor Airflow by Parquet.
+    tools = bool(only_old & SPELLINGS.keys()), bool(only_new & SPELLINGS.keys())
+    other_kinds = all(tools) or (tools[0] and numbers[1] and not numbers[0] and not names[1])
+    same_topic = len(shared) >= len(old.words) / 4 and not other_kinds
     another = all(choices) or opposition >= 0.5 or (same_topic and all(picks) and (change or fewer < 2))
     shorter = min(len(old.words), len(new.words))
     # A long text holds some rival tool or word of change by chance.
@@ -156,7 +185,7 @@ def measure(old: Statement, new: Statement) -> tuple[Signs, Difference]:
         two_swaps=len(swaps) > 1 and order > 0.15 and any(a - values and b - values for a, b in swaps),
         reworded=order * min(len(swaps), 2) / 2,
         value_swapped=bool(gone and come),
-        other_values=bool(gone and come) * min(1, 3 * (1 - overlap) ** 1.5),
+        other_values=bool(gone - choices[0] and come - choices[1]) * min(1, 3 * (1 - overlap) ** 1.5),
         value_in_place=order * any(a & (values | old.names) for a, _ in swaps),
         value_dropped=order * (bool(gone) and len(only_old - gone) < 6 and not come),
         only_values=bool(gone or come) and more < 2,
@@ -164,7 +193,7 @@ def measure(old: Statement, new: Statement) -> tuple[Signs, Difference]:
         number_swapped=all(numbers),
         name_swapped=all(names),
         alternative=all(choices) * max(brevity, order),
-        opposed=opposition * min(1, 6 / shorter) ** 2 * brevity**0.3 if opposition >= 0.5 else 0,
+        opposed=1 if negated else opposition * min(1, 6 / shorter) ** 2 * brevity**0.3,
         both_refuse=_overlap(old.refused, new.refused),
         roles_swapped=len(moved) == 2 and moved <= values,
         narrowed=order * bool(NARROWING & ({*old.sequence} ^ {*new.sequence})),
@@ -173,4 +202,4 @@ def measure(old: Statement, new: Statement) -> tuple[Signs, Difference]:
     )
     telling = (choices, *in_place, numbers, (gone, come), names, *swaps)
     before, after = next((pair for pair in telling if all(pair)), (gone or only_old, come or only_new))
-    return signs, Difference(before, after, opposed)
+    return signs, Difference(before, after, opposed, older_refuses)

@@ -2,10 +2,22 @@
 
 import re
 import unicodedata
+from collections.abc import Set
 from functools import lru_cache
 from typing import NamedTuple
 
-from echokeep.model.comparing.vocabulary import CHANGE, CHOSEN, FILLER, NOW, NUMBER_WORDS, REFUSAL, REFUSED, stem
+from echokeep.model.comparing.vocabulary import (
+    CHANGE,
+    CHOSEN,
+    FILLER,
+    NEGATION,
+    NOW,
+    NUMBER_WORDS,
+    REFUSAL,
+    REFUSED,
+    SPELLINGS,
+    stem,
+)
 from echokeep.model.terms import STOP_WORDS, indexed
 
 _LEAD = re.compile(r"^[ \t>|]*+(?:(?:[-*+]|\d{1,3}[.)])[ \t]++)?(?:\[[ xX]\] )?", re.MULTILINE)
@@ -35,10 +47,16 @@ _PHRASES = (
     (re.compile(r"\bGo(?= (?:files?|code|tests?|modules?|services?|packages?)\b)|(?<=\w )Go\b"), "golang"),
     (re.compile(r"\b[Pp]ull[ -][Rr]equests?\b|\bPRs\b"), "PR"),
     (re.compile(r"\b[Ee]nd[ -]to[ -]end\b"), "e2e"),
+    (re.compile(r"(?i)\b(GitHub(?= Actions)|GitLab(?= CI\b)|React(?= Native| Query)|Testing(?= Library)) "), r"\1-"),
     (re.compile(r"\btimes? out\b"), "timeout"),
 )
 _FIRST_SENTENCE = re.compile(r".{20,300}?(?:[.!;](?= \S)|(?= [—–] | because ))")
 _CONNECTIVES = frozenset({"before", "after"})
+
+
+class Clause(NamedTuple):
+    words: tuple[str, ...]  # those that carry meaning, in order
+    negated: tuple[str, ...]  # the word next to each negation
 
 
 class Statement(NamedTuple):
@@ -51,6 +69,7 @@ class Statement(NamedTuple):
     refused: frozenset[str]  # words that stand only in what it turns down
     refusals: tuple[frozenset[str], ...]  # the words of each clause that turns something down
     demands: tuple[frozenset[str], ...]  # and of the other clauses
+    clauses: tuple[Clause, ...]
     announces_change: bool
     says_now: bool
     turns_down: bool
@@ -58,11 +77,16 @@ class Statement(NamedTuple):
     spelling: dict[str, str]  # each stem as it was first written, in code if it stands there
 
 
+def _is_compound(token: str) -> bool:
+    """Plain words joined by hyphens, which a flag or a tool's name is not."""
+    return "-" in token and token[0] != "-" and token.replace("-", "").isalpha() and token.lower() not in SPELLINGS
+
+
 def _tokens(text: str) -> list[str]:
     return [
         part
         for token in _TOKEN.findall(text)
-        for part in (token.split("-") if token[0] != "-" and token.replace("-", "").isalpha() else [token])
+        for part in (token.split("-") if _is_compound(token) else [token])
         if part
     ]
 
@@ -95,6 +119,16 @@ def _sides(clause: str) -> tuple[str, str]:
     return f"{subject} {clause[after:stop]}", f"{clause[:start]} {clause[stop:]}"
 
 
+def _clause(text: str, meaningful: Set[str]) -> Clause:
+    words: list[str] = []
+    places = []
+    for stretch in NEGATION.split(text):
+        places.append(len(words))
+        words += (word for word in map(_stem, _tokens(stretch)) if word in meaningful)
+    # A negation at the end ("... is forbidden") belongs to the word before it.
+    return Clause(tuple(words), tuple(words[min(place, len(words) - 1)] for place in places[1:] if words))
+
+
 def read_statement(text: str) -> Statement:
     text = _METADATA.sub("", unicodedata.normalize("NFKC", text).replace("’", "'"))
     text = _LEAD.sub("", _KIND_OF_TEXT.sub("", _LEAD.sub("", _EMPHASIS.sub("", text)).strip()))
@@ -108,7 +142,8 @@ def read_statement(text: str) -> Statement:
     values = {_stem(token) for token in tokens if _TECHNICAL.search(token) or token.lower() in NUMBER_WORDS}
     values = (values | {word for span in code for word in span}) - {"e.g", "i.e"}
     prose = CHANGE.sub(" ", text)
-    clauses = [_sides(clause) for clause in _CLAUSE_END.split(_PREFERENCE.sub(r"\1 rather than ", text))]
+    parts = _CLAUSE_END.split(_PREFERENCE.sub(r"\1 rather than ", text))
+    clauses = [_sides(part) for part in parts]
     words = _meaningful(prose) | values
     refusals, demands = ([frozenset(_meaningful(clause[side]) & words) for clause in clauses] for side in (0, 1))
     label = _LABEL.match(prose)
@@ -122,6 +157,7 @@ def read_statement(text: str) -> Statement:
         frozenset().union(*refusals).difference(*demands),
         tuple(filter(None, refusals)),
         tuple(filter(None, demands)),
+        tuple(clause for part in parts if len((clause := _clause(part, words)).words) > 1),
         prose != text,
         bool(NOW.search(text)),
         bool(REFUSAL.search(text) or REFUSED.search(text)),

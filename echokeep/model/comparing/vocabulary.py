@@ -8,7 +8,9 @@ _DOUBLED = re.compile(r"([b-df-hj-np-tv-z])\1$")
 
 # Each line is one meaning. The first word stands for the others.
 _SYNONYMS = """
-    postgres postgresql psql | mongodb mongo | javascript js | typescript ts | kubernetes k8s | node nodejs
+    postgres postgresql psql | mongodb mongo | javascript js | typescript ts | kubernetes k8s | node nodejs node.js
+    react react.js reactjs | vue vue.js | express express.js | moment moment.js momentjs | dayjs day.js | d3 d3.js
+    nextjs next.js | chartjs chart.js | tailwind tailwindcss | pytorch torch
     repository repo repositories | docs doc documentation | database db | config configuration | directory folder dir
     dependency deps dep | production prod | development dev | authentication auth | parameter param argument arg
     edit modify touch alter | delete remove | store save keep kept | manually hand | directly straight | email mail
@@ -16,19 +18,39 @@ _SYNONYMS = """
 """
 # A project picks one of each line for one job.
 _ALTERNATIVES = """
-    npm pnpm yarn bun | pip uv poetry pipenv conda pdm hatch | jest vitest mocha jasmine ava karma
-    pytest unittest nose | cypress playwright selenium puppeteer | black ruff yapf flake8 pylint isort
-    eslint biome oxlint tslint | prettier biome dprint oxfmt | mypy pyright ty pyre
-    webpack vite rollup esbuild parcel rspack turbopack | postgres mysql mariadb sqlite mongodb dynamodb cockroachdb
-    redis memcached valkey | kafka rabbitmq sqs nats pulsar | celery dramatiq rq huey arq | react vue svelte angular
-    redux zustand mobx jotai recoil | django flask fastapi litestar | express fastify koa hono nestjs
-    prisma drizzle typeorm sequelize knex | axios fetch ky | httpx aiohttp urllib3 | moment dayjs luxon
-    tailwind bootstrap sass emotion | rest graphql grpc trpc soap | jenkins circleci travis buildkite
-    github gitlab bitbucket | aws gcp azure heroku vercel netlify cloudflare | terraform pulumi cloudformation cdk
-    docker podman | nginx apache caddy traefik | maven gradle bazel | sphinx mkdocs docusaurus
-    sentry rollbar bugsnag | datadog grafana splunk cloudwatch | jira linear trello asana | slack discord
-    elasticsearch opensearch meilisearch solr algolia typesense | pandas polars | pytorch tensorflow jax
-    json yaml toml xml protobuf | tabs spaces | squash rebase | master main trunk | snake_case camelcase kebab-case
+    npm pnpm yarn bun | node deno bun | pip uv poetry pipenv conda pdm hatch pixi | nvm fnm volta asdf mise pyenv
+    jest vitest mocha jasmine ava karma | pytest unittest nose | rspec minitest | junit testng spock | xunit nunit
+    cypress playwright selenium puppeteer webdriverio | enzyme testing-library | tox nox | husky lefthook prek
+    black ruff yapf autopep8 flake8 pylint isort | eslint biome oxlint tslint | prettier biome dprint oxfmt
+    mypy pyright ty pyre pyrefly | gofmt gofumpt | webpack vite rollup esbuild parcel rspack turbopack gulp grunt
+    babel swc | lerna nx turborepo | maven gradle bazel sbt | cmake meson bazel autotools | makefile justfile taskfile
+    setuptools hatchling flit | cocoapods carthage swiftpm spm
+    postgres mysql mariadb sqlite mongodb dynamodb cockroachdb cassandra firestore oracle mssql
+    bigquery snowflake redshift clickhouse duckdb databricks | pinecone weaviate qdrant milvus pgvector chroma faiss
+    redis memcached valkey | kafka rabbitmq sqs nats pulsar kinesis activemq | s3 gcs r2 minio | firebase supabase
+    celery dramatiq rq huey arq | sidekiq resque | airflow dagster prefect luigi | flyway liquibase alembic
+    prisma drizzle typeorm sequelize knex kysely | sqlalchemy peewee tortoise sqlmodel | gorm sqlc sqlx diesel
+    hibernate jooq mybatis | psycopg2 psycopg asyncpg | elasticsearch opensearch meilisearch solr algolia typesense
+    react vue svelte angular preact solidjs ember jquery htmx | nextjs remix gatsby astro nuxt sveltekit hugo jekyll
+    redux zustand mobx jotai recoil | vuex pinia | swr react-query | apollo urql | formik react-hook-form
+    tailwind bootstrap sass scss emotion styled-components | mui chakra mantine shadcn antd | lucide heroicons
+    chartjs d3 echarts recharts highcharts | matplotlib plotly altair | uikit swiftui | flutter react-native ionic
+    electron tauri | django flask fastapi litestar | express fastify koa hono nestjs | gin chi fiber | axum actix
+    gunicorn uvicorn uwsgi hypercorn | axios fetch ky superagent | httpx aiohttp urllib3 | moment dayjs luxon date-fns
+    zod yup joi valibot ajv | pydantic marshmallow attrs dataclasses msgspec | jackson gson | argparse typer docopt
+    winston pino bunyan | structlog loguru | logrus zap zerolog slog | log4j logback | lodash underscore ramda
+    pandas polars | pytorch tensorflow jax keras | mlflow wandb | rest graphql grpc trpc soap | websockets sse polling
+    jenkins circleci travis buildkite teamcity github-actions gitlab-ci | github gitlab bitbucket gitea
+    dependabot renovate | aws gcp azure heroku vercel netlify cloudflare fly.io digitalocean hetzner railway
+    kubernetes nomad ecs swarm | helm kustomize | terraform opentofu pulumi cloudformation cdk | ansible puppet chef
+    docker podman | alpine debian ubuntu centos distroless | nginx apache caddy traefik haproxy envoy
+    cloudfront fastly akamai cloudflare | sphinx mkdocs docusaurus vitepress gitbook | confluence notion
+    sentry rollbar bugsnag honeybadger | datadog grafana prometheus splunk cloudwatch newrelic honeycomb
+    pagerduty opsgenie | mixpanel amplitude posthog matomo | launchdarkly unleash flagsmith statsig
+    auth0 keycloak okta cognito clerk | bcrypt argon2 argon2id scrypt pbkdf2 | stripe braintree paypal adyen paddle
+    sendgrid mailgun postmark ses mailchimp | twilio vonage | crowdin weblate transifex lokalise
+    jira linear trello asana youtrack | slack discord mattermost | json yaml toml xml protobuf | csv parquet avro
+    tabs spaces | squash rebase | master main trunk develop | snake_case camelcase kebab-case | commonjs esm
     monday tuesday wednesday thursday friday | hourly daily nightly weekly monthly | english german french spanish
 """
 # These are too common to mean a disagreement, unless the rest of the sentence is the same.
@@ -81,13 +103,22 @@ FILLER = stems(
     go goes going get via like etc e.g i.e done now longer anymore important remember allowed forbidden banned
     cannot mustn't shouldn't dont without entirely still fine ok okay first"""
 )
+# Each turns its clause round, so that "never commit without tests" and "commit with tests" agree.
+NEGATION = re.compile(
+    r"(?<![\w-])(?:never|not|no|don'?t|(?:does|ca|must|should|wo|is|are)n't|cannot|avoid|stop(?:ped)?|rather than"
+    r"|(?:instead|out) of|away from|without|unless|until|except|banned|forbidden|prohibited|disallowed|discouraged"
+    r"|(?<=is )(?:bad|wrong|unsafe|dangerous|risky))(?![\w-])",
+    re.IGNORECASE,
+)
 NARROWING = frozenset({"only", "unless", "except"})
 
 # Words with which a writer says that something was different before.
 CHANGE = re.compile(
     r"\b(?:switch(?:ed|ing)|migrated|moved|moving (?:to|off|away)|ported|replace[ds]|renamed|dropped|abandoned|ditched"
     r"|reverted|reversed|retired|deprecated|superseded|upgraded|downgraded|bumped|raised to|lowered|increased to"
-    r"|reduced to|changed(?: to| our| my| from|:)|decided|no longer|any ?more|nowadays"
+    r"|reduced to|changed(?= (?:\w+ ){1,3}to )|changed(?: to| our| my| from|:)|decided|swapped|converted|got rid of"
+    r"|(?<=we )(?:raised|lowered|increased|reduced|chose|picked|went with)|instead(?=[.!;]|$)|ended up|transitioned"
+    r"|no longer|any ?more|nowadays"
     r"|rewr(?:ote|itten)|adopted|settled on|took over|g[ai]ven? up on|phas(?:ed|ing) out|(?:are|'re) (?:remov|dropp)ing"
     r"|since the (?:move|switch|migration)"
     r"|these days|going forward|as of|from (?:today|here) on|in favou?r of|stopped|stop \w+ing|went back|back to"
@@ -105,14 +136,15 @@ NOW = re.compile(r"\b(?<!for )(?<!right )now\b", re.IGNORECASE)
 # What follows one of these, to the end of its clause, is turned down.
 REFUSAL = re.compile(
     r"\b(?:never|not|no|don'?t|doesn't|cannot|can't|mustn't|shouldn't|won't|isn't|aren't|avoid|stop(?:ped)?"
-    r"|instead of|rather than|dropped|abandoned|ditched|retired|replace[ds](?! by| with)|away from|off of"
+    r"|instead of|rather than|got rid of|dropped|abandoned|ditched|retired|replace[ds](?! by| with)|away from|off of"
     r"|g[ai]ven? up on|phas(?:ed|ing) out|(?:are|'re) (?:remov|dropp)ing"
-    r"|(?:switch|mov|migrat|chang)\w+ (?:from|off))\b",
+    r"|(?:switch|mov|migrat|chang)\w+ (?:from|off)|(?:keep|leave)(?= [^.;]{1,40} out of ))\b",
     re.IGNORECASE,
 )
 # And what stands before one of these.
 REFUSED = re.compile(
     r"\b(?:(?:is|are|was|were|been) (?:now )?(?:banned|forbidden|prohibited|deprecated|removed|dropped|retired|gone"
-    r"|replaced|discouraged|disallowed|off[- ]limits|not|never|no longer)|(?:must|should|may|can) ?(?:not|never))\b",
+    r"|replaced|discouraged|disallowed|unsafe|dangerous|off[- ]limits|not|never|no longer)"
+    r"|(?:must|should|may|can) ?(?:not|never))\b",
     re.IGNORECASE,
 )

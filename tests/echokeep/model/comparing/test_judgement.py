@@ -21,6 +21,11 @@ def judged(old, new):
         ("Tests use SQLite only.", "Decision changed: tests use Postgres." + REASONS, ["SQLite", "Postgres"]),
         ("We use npm.", "Switched to pnpm.", ["npm", "pnpm"]),
         ("Commit the generated files.", "Never commit the generated files.", ["turns down"]),
+        ("Always squash commits before merging.", "Don't squash your commits before you merge.", ["newer turns"]),
+        ("Never deploy without a review.", "It is fine to deploy without a review.", ["older turns"]),
+        ("Always cache the build." + REASONS, "Never cache the build." + REASONS, ["newer turns down `cache build`"]),
+        ("Dates are handled by moment.js.", "Switched to date-fns.", ["moment.js", "date-fns"]),
+        ("Builds run on Jenkins.", "Builds moved to GitHub Actions.", ["Jenkins", "Actions"]),
         ("Edit `a.md`; `b.md` is generated.", "Edit `b.md`; `a.md` is generated.", ["changed places"]),
     ],
 )
@@ -35,6 +40,11 @@ def test_a_reversal_says_what_differs(old, new, named):
     [
         ("- **Never** push directly to main", "Rule: never push directly to main."),
         ("Don’t use pip, use uv.", "Always use uv, never pip."),
+        ("Never merge unless CI passes.", "Merge only when CI passes."),
+        ("Never commit before testing the change.", "Always test the change before committing."),
+        ("Keep secrets out of git.", "Never keep secrets in git."),
+        ("Install packages with pnpm.", "Install packages with pnpm, not npm."),
+        ("Pushing directly to main is dangerous.", "Never push directly to main."),
         ("Retry failed webhooks three times.", "Retry failed webhooks 3 times."),
         ("Tests laufen immer gegen Postgres.", "TESTS LAUFEN IMMER GEGEN POSTGRES"),
     ],
@@ -50,6 +60,7 @@ def test_repeats(old, new):
         ("Never commit secrets.", "Never commit build artifacts."),
         ("We use Jest for unit tests.", "Switched to pnpm for installs."),
         ("Run `npm run build`.", "We moved the docs." + REASONS + " The npm build makes them."),
+        ("The Java build uses Maven.", "The Java version was upgraded to 21."),
         ("", ""),
     ],
 )
