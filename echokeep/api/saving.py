@@ -20,6 +20,7 @@ class Noticed:
     title: str
     reason: str
     suggestion: str
+    text: str  # its start, since the rules of one section share a title
 
 
 @dataclass
@@ -42,6 +43,7 @@ class Saved:
     nearest: list[Result] = field(default_factory=list)
     noticed: list[Noticed] = field(default_factory=list)
     changes: list[Alteration] = field(default_factory=list)
+    until: str | None = None  # the last day on which it is injected
 
 
 class Save(Request[Saved], operation="save"):

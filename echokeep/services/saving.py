@@ -18,6 +18,7 @@ from echokeep.model.triggers import parse_trigger, written_triggers
 from echokeep.search.results import nearest_to
 from echokeep.services import stating
 from echokeep.services.consolidation import on_saving
+from echokeep.services.consolidation.undecided import last_day
 from echokeep.services.destinations import Audience, Destination, destination
 from echokeep.sources.echoes import layout, writer
 from echokeep.sources.echoes.indexing import KIND
@@ -130,6 +131,7 @@ def save_draft(
     nearest = nearest_to(ctx, key, entry, _NEAREST) if neighbours else []
     saved = Saved("duplicate" if duplicate else "saved", key.id, entry, superseded=replaced, nearest=nearest)
     saved.changes = alterations(draft, proposal.draft)
+    saved.until = last_day(entry)
     saved.noticed = on_saving.noticed(ctx, key) if neighbours else []
     return saved
 

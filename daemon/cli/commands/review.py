@@ -161,7 +161,7 @@ def _print_decided(decisions: list[Decided]) -> None:
 def _review_suggestion(folder: str, suggestion: Suggestion) -> None:
     _print_suggestion(suggestion)
     keepable = suggestion.entries[:9] if suggestion.kind in ("repeat", "reversal") else []
-    others = {f"{number} keep this one": name for number, name in enumerate(keepable, 1) if number > 1}
+    others = {f"{number} keep no. {number} instead": name for number, name in enumerate(keepable, 1) if number > 1}
     choice = _choose("accept", *others, "dismiss")
     if choice == "dismiss":
         _print_decided([send(DismissSuggestion(project=folder, id=suggestion.id, confirmed_by="terminal"))])
@@ -206,10 +206,26 @@ def _list_decided(folder: str) -> None:
     emit({"suggestions": found}, (lambda _: _print_lines(found)) if found else "Nothing has been decided.")
 
 
+def _note_uncompared(count: int) -> None:
+    if count:
+        output.note(f"The daemon is still comparing {count:,} entries, so more may come.")
+
+
+def _counted(waiting: dict[str, Sequence[Entry | Pair | Suggestion]]) -> str:
+    sizes = {name: len(items) for name, items in waiting.items() if items}
+    return ", ".join(f"{size} {name.removesuffix('s') if size == 1 else name}" for name, size in sizes.items())
+
+
 def _go_through(folder: str) -> None:
     def suggestions() -> list[Suggestion]:
         return send(ListSuggestions(project=folder)).suggestions
 
+    found = send(ListSuggestions(project=folder))
+    _note_uncompared(found.uncompared)
+    if counts := _counted(waiting_in(folder) | {"suggestions": found.suggestions}):
+        say(f"Waiting: {counts}.")
+    if found.suggestions:
+        say("`echokeep review --undo ID` takes back what you decide on a suggestion.\n")
     for suggestion in _each_once(lambda: [each for each in suggestions() if each.kind in _URGENT]):
         _review_suggestion(folder, suggestion)
     for request in _each_once(lambda: send(ListRequests(project=folder)).requests):
@@ -240,10 +256,9 @@ def _list_waiting(folder: str) -> None:
     waiting = waiting_in(folder) | {"suggestions": found.suggestions}
     if not output.mode.json:
         _print_lines(found.suggestions)
-    if found.uncompared:
-        output.note(f"The daemon is still comparing {found.uncompared:,} entries, so more may come.")
-    counts = ", ".join(f"{len(items)} {name}" for name, items in waiting.items())
-    emit(waiting, f"Waiting: {counts}. Run this on a terminal to go through them.")
+    _note_uncompared(found.uncompared)
+    counts = _counted(waiting)
+    emit(waiting, f"Waiting: {counts}. Run this on a terminal to go through them." if counts else "Nothing waits.")
 
 
 def _ids(meaning: str) -> Any:

@@ -32,9 +32,12 @@ def _print_saved(reply: Saved) -> None:
         say(f"Changed in the {change.field}, line {change.line}: {change.what}")
     for older in reply.superseded:
         say(f"It supersedes {older}.")
+    if reply.until:
+        say(f"Its last day is {reply.until}. After that, no agent is told it unasked.")
     for other in reply.noticed:
-        verb = "repeats" if other.kind == "repeat" else f"seems to reverse ({other.reason})"
-        say(f"It {verb} {other.id}  {other.title}")
+        say(f"It {'repeats' if other.kind == 'repeat' else 'seems to reverse'} {other.id}  {other.text}")
+        if other.kind == "reversal":
+            say(f"  Why: {other.reason}. To settle it: echokeep review --accept {other.suggestion}")
     for near in (near for near in reply.nearest if near.id not in {other.id for other in reply.noticed}):
         say(f"Similar: {near.id}  {near.title}")
 

@@ -3,6 +3,7 @@
 from echokeep.api.saving import Noticed, Saved
 from echokeep.memory.context import Context
 from echokeep.model.entries import Proposal
+from echokeep.model.quoting import cut
 from echokeep.services.consolidation.comparison import Comparer
 from echokeep.services.consolidation.consolidate import consolidate_entries
 from echokeep.store import comparing, suggestions, verdicts, views
@@ -10,6 +11,7 @@ from echokeep.store.comparing import Note
 from echokeep.store.views import Key
 
 _MODEL_SECONDS = 5
+_QUOTED = 200
 
 
 def held_back(ctx: Context, project_id: int, proposal: Proposal) -> Saved | None:
@@ -34,13 +36,17 @@ def held_back(ctx: Context, project_id: int, proposal: Proposal) -> Saved | None
     return Saved("rejected", rejected.id, reason=reason)
 
 
+def _start(note: Note) -> str:
+    return cut(" ".join((note.content or note.title).split()), _QUOTED)
+
+
 def noticed(ctx: Context, key: Key) -> list[Noticed]:
     """What a saved entry repeats or reverses."""
     consolidate_entries(ctx, [key.pk], model_wait=_MODEL_SECONDS)
     with ctx.store.read() as db:
         waiting = [each for each in suggestions.about(db, [key.pk]) if each.state == "open"]
         return [
-            Noticed(each.kind, other.id, other.title, each.reason, each.id)
+            Noticed(each.kind, other.id, other.title, each.reason, each.id, _start(other))
             for each in waiting
             if each.kind in ("repeat", "reversal")
             for pk, other in comparing.notes(db, each.entries).items()

@@ -10,9 +10,13 @@ from echokeep.store import suggestions
 from echokeep.store.db import Db
 
 
+def last_day(entry: Entry) -> str | None:
+    return end_date(entry.title, entry.content, entry.tags, date.fromisoformat(entry.date))
+
+
 def has_ended(entry: Entry, today: date) -> bool:
     """Read from the text itself, so that it holds from midnight and not from the job's next round."""
-    end = end_date(entry.title, entry.content, entry.tags, date.fromisoformat(entry.date))
+    end = last_day(entry)
     return end is not None and (entry.verified_at or "")[:10] <= end < today.isoformat()
 
 

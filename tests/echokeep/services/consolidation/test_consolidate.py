@@ -88,13 +88,19 @@ def test_a_dismissed_pair_is_not_grouped_again_by_a_third_wording(save, waiting,
 
 def test_the_newer_side_leads_with_a_warning_even_if_only_the_older_was_found(save, waiting, call, project, decide):
     old, new = save(OLD), save(NEW)
-    assert [(each["kind"], each["id"]) for each in new["noticed"]] == [("reversal", old["id"])]
+    assert [(each["kind"], each["id"], each["text"]) for each in new["noticed"]] == [("reversal", old["id"], OLD)]
     first, second = call("context", project=project, query="sqlite")["entries"]
     assert (first["content"], second["content"]) == (NEW, OLD)
     assert old["id"] in first["warnings"][0]
     assert new["id"] in second["warnings"][0]
     decide("dismiss", waiting()[0])
     assert [each["warnings"] for each in call("context", project=project, query="sqlite")["entries"]] == [[]]
+
+
+def test_save_names_the_end_date_that_it_read(save):
+    assert save("Merge freeze until December 20, 2031.")["until"] == "2031-12-20"
+    assert save("No deploys.", until="2031-01-05")["until"] == "2031-01-05"
+    assert save(OLD)["until"] is None
 
 
 def test_the_date_says_which_is_newer_and_not_the_line(project, waiting):
