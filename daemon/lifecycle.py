@@ -13,6 +13,7 @@ from daemon.app import App, open_app
 from daemon.dispatch import dispatch, operations
 from daemon.embedding import run_embedding
 from daemon.footprint import Trimmer, keep_one_heap, migrate_apart, tune_interpreter
+from daemon.handling import AtWork
 from daemon.logs import configure_logs
 from daemon.mcp.shared_host import SharedHost
 from daemon.notify import Notifier
@@ -113,7 +114,6 @@ class Daemon:
         # Made before any thread runs: two threads that both came first would each get their own locks.
         self._runner = app.runner
         self._was_stuck = False
-        self._in_hand: queue.Observation | None = None  # the latest claim that a health check saw the worker linger on
         self._watcher, scheduler, self._server = Watcher(app), Scheduler(app), Server(app)
         loops: dict[str, Loop] = {
             "watcher": self._watcher.run,
@@ -173,9 +173,6 @@ class Daemon:
         ]
 
     def _check_health(self) -> None:
-        if self._threads["worker"].is_stuck(min(_GRACE_SECONDS, self._app.settings.queue.lease_seconds) / 4):
-            with suppress(Exception), self._app.store.read() as db:  # a store that fails is the worker's to report
-                self._in_hand = next(iter(queue.observations(db, "claimed")), self._in_hand)
         threads, jobs = self._stuck_threads(), self._runner.running_for(_JOB_SECONDS)
         # Twice in a row: just after Ctrl-Z and `fg`, every thread looks stuck.
         if (threads or jobs) and self._was_stuck:
@@ -190,7 +187,7 @@ class Daemon:
         log.error("daemon.stuck", threads=threads, jobs=jobs)
         for name in jobs:
             self._runner.record_failure(name, "it did not end, and the daemon was restarted")
-        if "worker" in threads and (hung := self._in_hand):
+        if "worker" in threads and (hung := app.shared(AtWork).longest):
             settings, now = app.settings.queue, app.clock().timestamp()
             with app.store.write() as db:
                 # Its lease may have ended by now, which gave the observation back under a new id.

@@ -24,6 +24,7 @@ class Outcome:
     more: bool = False  # only a part of the file was read: enqueue it again, behind whatever else waits
     unwatched: bool = False  # no source leads to this file any more, though it may still exist
     rescan: bool = False  # rescan the project once this has committed
+    rest: "Commit | None" = None  # only a part was written; this writes the next, and its outcome replaces this one
     log: dict[str, object] = field(default_factory=dict)
 
 
@@ -42,6 +43,10 @@ class Handler:
     prepare: Callable[[Context, Project | None, Observation], Commit]
     # Bulk work in short steps. It goes last, gives way to requests, and `catch_up` does not wait for it.
     background: bool = False
+    # `prepare` depends on no other file's commit, so many can be prepared before the first is committed.
+    independent: bool = False
+    # Told of observations that it will soon be asked to prepare.
+    read_ahead: Callable[[Context, Sequence[Observation]], None] = lambda ctx, observations: None
 
 
 class JobFunction(Protocol):
@@ -67,6 +72,11 @@ def handlers() -> dict[str, Handler]:
 @cache
 def background_kinds() -> frozenset[str]:
     return frozenset(kind for kind, handler in handlers().items() if handler.background)
+
+
+@cache
+def independent_kinds() -> frozenset[str]:
+    return frozenset(kind for kind, handler in handlers().items() if handler.independent)
 
 
 @cache

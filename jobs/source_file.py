@@ -1,6 +1,6 @@
 """A file of some source changed. This one handler serves every source."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -8,15 +8,19 @@ from echokeep.base.conflicts import conflict_error, conflict_line
 from echokeep.base.files import stamp
 from echokeep.base.findings import Finding
 from echokeep.memory.context import Context
-from echokeep.memory.ingest import Ingested, ingest
+from echokeep.memory.ingest import Ingested, ingest, ingest_more
 from echokeep.memory.keeping import Keeper
-from echokeep.memory.source import Source
+from echokeep.memory.source import Reading, Source
 from echokeep.model.entries import Place
 from echokeep.services.extensions import installed
+from echokeep.store import files
 from echokeep.store.db import Db
 from echokeep.store.projects import Project
 from echokeep.store.queue import Observation
 from jobs.registry import Commit, Handler, Outcome
+
+# Another writer can have its turn after this many new entries, which take about 50 ms.
+_ENTRIES_AT_ONCE = 1000
 
 
 def prepare(source: Source, ctx: Context, project: Project | None, observation: Observation) -> Commit:
@@ -36,35 +40,71 @@ def prepare(source: Source, ctx: Context, project: Project | None, observation: 
     place = Place(observation.project_id, observation.path, source.kind, reading.rank)
     if keeper:
         keeper.judge(place, reading)
+    return _Writing(ctx, source, observation, place, reading, keeper).first_part
 
-    def commit(db: Db) -> Outcome:
-        if not reading.before(ctx, db):
+
+@dataclass
+class _Writing:
+    """Stores what was read. A file with many new entries takes several parts."""
+
+    ctx: Context
+    source: Source
+    observation: Observation
+    place: Place
+    reading: Reading
+    keeper: Keeper | None
+
+    def first_part(self, db: Db) -> Outcome:
+        if not self.reading.before(self.ctx, db):
             return Outcome(look_again=True)
-        done = Ingested(place)
-        if reading.proposals is not None:
-            if keeper:
-                keeper.before_ingest(db, place, reading)
-            settled = None if reading.final else observation.settled
+        done = Ingested(self.place)
+        if self.reading.proposals is not None:
+            if self.keeper:
+                self.keeper.before_ingest(db, self.place, self.reading)
             done = ingest(
-                ctx, db, place, reading.proposals, settled=settled, from_line=reading.from_line, private=reading.private
+                self.ctx,
+                db,
+                self.place,
+                self.reading.proposals,
+                settled=None if self.reading.final else self.observation.settled,
+                from_line=self.reading.from_line,
+                private=self.reading.private,
+                at_most=_ENTRIES_AT_ONCE if self.source.independent else None,
             )
-            if keeper:
-                keeper.after_ingest(db, done)
-        reading.after(ctx, db, done)
+        return self._go_on(done, 0, db)
+
+    def _next_part(self, done: Ingested, start: int, db: Db) -> Outcome:
+        part = ingest_more(self.ctx, db, self.place, done.postponed[start : start + _ENTRIES_AT_ONCE])
+        done = replace(done, added=[*done.added, *part.added], edited=[*done.edited, *part.edited])
+        return self._go_on(done, start + _ENTRIES_AT_ONCE, db)
+
+    def _go_on(self, done: Ingested, start: int, db: Db) -> Outcome:
+        if start < len(done.postponed):
+            # After a crash between two parts, all of the file is read again, whatever it holds by then.
+            files.invalidate(db, self.place.project_id, self.place.path)
+            return Outcome(rest=partial(self._next_part, done, start))
+        if self.keeper and self.reading.proposals is not None:
+            self.keeper.after_ingest(db, done)
+        self.reading.after(self.ctx, db, done)
+        # Since the read, another file's commit may have asked for all of this one to be read again.
+        outdated = self.reading.from_line > 1 and files.memo(db, self.observation.hint) is None
         return Outcome(
-            reading.findings,
+            self.reading.findings,
             # While entries are absent the whole file is read each time.
-            memo=None if done.unsettled else reading.memo,
-            unwatched=not reading.watched,
+            memo=None if done.unsettled or outdated else self.reading.memo,
+            unwatched=not self.reading.watched,
             look_again=done.unsettled,
             log={"added": len(done.added), "edited": len(done.edited), "removed": len(done.removed)},
         )
 
-    return commit
-
 
 HANDLERS = tuple(
-    Handler(source.observed_as or source.kind, partial(prepare, source))
+    Handler(
+        source.observed_as or source.kind,
+        partial(prepare, source),
+        independent=source.independent,
+        read_ahead=source.read_ahead,
+    )
     for source in installed().sources
     if source.read
 )

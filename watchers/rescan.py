@@ -31,7 +31,7 @@ def changes(ctx: Context, project: Project | None, found: Walk, without: Collect
         known = files.stamps(db, project.id if project else GLOBAL)
         known = {hint: seen for hint, seen in known.items() if hint.kind not in without}
         # Enqueueing these again would cut their backoff short, or undo their dead letter.
-        failing = {row.hint for row in queue.observations(db, "pending", "dead") if row.attempts}
+        failing = queue.failing(db, project.id if project else GLOBAL)
     unreadable = tuple(f"{folder}/" for folder in found.unreadable)
     changed = {hint for hint in found.files if stamp(hint.path) != known.get(hint)}
     changed |= {hint for hint in known.keys() - found.files if not hint.path.startswith(unreadable)}

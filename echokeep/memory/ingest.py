@@ -1,7 +1,9 @@
 """Making the store agree with what one place holds now. Only what changed is written."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import structlog
 
@@ -27,6 +29,7 @@ class Ingested:
     unsettled: bool = False  # entries are absent, and a settled read has to confirm it
     private: Sequence[str] = ()  # the text of the place's private blocks
     exposed: Sequence[int] = ()  # edited entries whose old text held some of that
+    postponed: Sequence[Proposal] = ()  # new entries past `at_most`, for `ingest_more`
 
 
 def ingest(
@@ -38,20 +41,25 @@ def ingest(
     settled: bool | None = None,
     from_line: int = 1,
     private: Sequence[str] = (),
+    at_most: int | None = None,
 ) -> Ingested:
     """Make `proposals` the entries of `place`, from `from_line` on. Idempotent.
 
     `settled` is for files that may be caught in mid-write: with False an entry that is not found is only
     marked absent, with True those already marked are let go, and with None all go at once. `private` is the
-    text of the place's private blocks; stored text that has moved into one is erased.
+    text of the place's private blocks; stored text that has moved into one is erased. No more than `at_most`
+    new entries are written.
     """
-    forgotten = verdicts.forgotten(db)
+    forgotten = verdicts.forgotten_among(db, proposals)
     place_id = placements.place_id(db, place)
     own = placements.own(db, place_id, from_line)
     matching = Matching([proposal for proposal in proposals if not forgotten.covers(proposal)])
     matching.unchanged(own)
+    # While an entry of this place is unaccounted for, any of the proposals may be its edit.
+    postponed = matching.set_aside(at_most) if len(matching.taken) == len(own) else []
     others = placements.others(db, place_id, place.project_id, list(matching.unmatched.values()))
     matching.changed(own, others, place.rank)
+    postponed = [*matching.set_aside(at_most), *postponed]
 
     edits = [(known, proposal) for proposal, known in matching.pairs if _is_edit(known, proposal, place.rank)]
     edited = [known.pk for known, _ in edits]
@@ -70,26 +78,42 @@ def ingest(
     gone = [known.pk for known in lost if settled is None or (settled and known.absent)]
     if lost:
         placements.mark_absent(db, place_id, [known.pk for known in lost])
-    _let_go(ctx, db, place, place_id, gone)
+    if gone:
+        _let_go(ctx, db, place, place_id, gone)
+    if not (added or matching.pairs):
+        placements.drop_if_empty(db, place_id)
 
     attached = [known.pk for _, known in matching.pairs if known.line is None]
-    merging.release(db, attached)
+    if attached:
+        merging.release(db, attached)
     writing.follow_places(ctx, db, [*attached, *gone])
-    judged = verdicts.judged(db, place.project_id) if added else verdicts.Keys(())
+    judged = verdicts.judged_among(db, place.project_id, new)
     touched = {*edited, *attached, *gone}
     touched.update(pk for pk, proposal in added if place.rank == Rank.ARCHIVE or judged.covers(proposal))
     if added or edited:
         declaring = [*edited, *(pk for pk, proposal in added if proposal.draft.tags)]
-        touched |= links.rewrite_written(db, place.project_id, declaring, at=ctx.timestamp())
-    recompute_state(ctx, db, touched)
+        db.together(("links", place.project_id), partial(_relink, ctx, db, place.project_id), declaring)
+    if touched:
+        recompute_state(ctx, db, touched)
+    db.after_commit(ctx.store.texts_changed.set)
 
-    done = Ingested(place, [pk for pk, _ in added], edited, gone, len(lost) > len(gone), private, exposed)
+    done = Ingested(place, [pk for pk, _ in added], edited, gone, len(lost) > len(gone), private, exposed, postponed)
     if private:
         _erase_private(ctx, db, place, private, exposed)
     for follow in ctx.extensions.after_ingest:
         follow(ctx, db, done)
     log.debug("entries.matched", path=place.path, kept=len(matching.pairs), attached=len(attached), new=len(added))
     return done
+
+
+def ingest_more(ctx: Context, db: Db, place: Place, proposals: Sequence[Proposal]) -> Ingested:
+    """Add postponed entries, as if they had been appended to the place."""
+    return ingest(ctx, db, place, list(proposals), from_line=sys.maxsize)
+
+
+def _relink(ctx: Context, db: Db, project_id: int, declaring: list[int]) -> None:
+    if targets := links.rewrite_written(db, project_id, declaring, at=ctx.timestamp()):
+        recompute_state(ctx, db, targets)
 
 
 def _erase_private(ctx: Context, db: Db, place: Place, private: Sequence[str], edited: list[int]) -> None:
@@ -117,6 +141,5 @@ def _is_edit(known: Known, proposal: Proposal, rank: Rank) -> bool:
 
 def _let_go(ctx: Context, db: Db, place: Place, place_id: int, gone: list[int]) -> None:
     placements.drop(db, place_id, place.path, gone)
-    placements.drop_if_empty(db, place_id)
     # The text that just went may have been this checkout's edit of an entry that another still holds.
     writing.read_again(ctx, db, place.project_id, gone)

@@ -82,4 +82,8 @@ class Source:
     injectable: bool = False  # its entries may reach an agent that did not ask for them
     # To keep the entries that git takes out of a checkout: gives those in a version of a file that git holds.
     keeping: Callable[[Context, Path, bytes], list[Proposal]] | None = None
+    # `read` depends on nothing that another file's read stores. Many files then share one transaction.
+    independent: bool = False
+    # Told of files that `read` will soon be asked for.
+    read_ahead: Callable[[Context, Sequence[Observation]], None] = lambda ctx, observations: None
     observed_as: str = ""  # the kind of its observations, if that is not `kind`

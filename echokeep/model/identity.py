@@ -55,6 +55,10 @@ class Matching:
                 self.pairs.append((self.unmatched.pop(index), entry))
                 self.taken.add(entry.pk)
 
+    def set_aside(self, keep: int | None) -> list[Proposal]:
+        """Take out the unmatched proposals past the first `keep`; with None, none."""
+        return [] if keep is None else [self.unmatched.pop(index) for index in list(self.unmatched)[keep:]]
+
     def unchanged(self, own: list[Known]) -> None:
         self._pair(own, lambda k: k.placed_digest, lambda p: p.digest)
         # As an earlier release redacted it.

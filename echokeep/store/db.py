@@ -4,27 +4,34 @@ import json
 import os
 import sqlite3
 import threading
+import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import structlog
 from sqlalchemy import Connection, CursorResult, Executable, StaticPool, create_engine
 
 from echokeep.base.errors import explain
+from echokeep.base.turns import Turns
 
 log = structlog.get_logger()
 
 Parameters = Sequence[object] | Mapping[str, object]
+Item = TypeVar("Item")
 # For `x IN {EACH}`, bound to `each(values)`: any number of values in one parameter.
 EACH = "(SELECT value FROM json_each(?))"
+# For `Db.finish`, before the keyword index is used in a transaction that is `gathering`.
+NEW_KEYWORDS = "keywords"
 _BUSY_SECONDS = 5
 _IDLE_READERS = 3
 _ROWS_AT_ONCE = 200
+# The transactions of one request follow each other within the first, and long work waits for them up to the second.
+_PAUSE_SECONDS, _PATIENCE_SECONDS = 0.03, 0.25
 
 
 def each(values: Iterable[object]) -> str:
@@ -37,6 +44,8 @@ class Db:
     def __init__(self, path: Path, *, writable: bool) -> None:
         self.raw = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         self.committed: list[Callable[[], object]] = []
+        self._gathered: dict[Hashable, tuple[Callable[[list[Any]], object], list[Any]]] | None = None
+        self._roomy = False
         try:
             if writable:
                 self.raw.execute("PRAGMA page_size = 16384")  # of a new store; a quarter of the system calls
@@ -79,7 +88,13 @@ class Db:
 
     def make_room(self) -> None:
         """A larger page cache until this transaction ends, for a write that touches every part of the indexes."""
-        self.raw.execute("PRAGMA cache_size = -32768")
+        if not self._roomy:
+            self._roomy = True
+            self.raw.execute("PRAGMA cache_size = -32768")
+
+    def give_up_room(self) -> None:
+        self._roomy = False
+        self.raw.execute("PRAGMA cache_size = -4096")
 
     def rows(self, sql: str, parameters: Parameters = ()) -> list[Any]:
         """Every row, as a plain tuple."""
@@ -95,6 +110,30 @@ class Db:
     def run(self, statement: Executable, rows: Sequence[Mapping[str, object]] | None = None) -> CursorResult[Any]:
         return self.alchemy.execute(statement, rows)
 
+    @contextmanager
+    def gathering(self) -> Iterator[None]:
+        """For a transaction that stores many files: what they hand to `together` is done once, at its end."""
+        self._gathered = {}
+        try:
+            yield
+            while self._gathered:
+                self.finish(next(iter(self._gathered)))
+        finally:
+            self._gathered = None
+
+    def together(self, key: Hashable, action: Callable[[list[Item]], object], items: Iterable[Item]) -> None:
+        """Call `action` with the items: now or, while `gathering`, with all that are given under this key."""
+        if self._gathered is None:
+            action(list(items))
+        else:
+            self._gathered.setdefault(key, (action, []))[1].extend(items)
+
+    def finish(self, key: Hashable) -> None:
+        """Do now what has been gathered under this key."""
+        if self._gathered and key in self._gathered:
+            action, items = self._gathered.pop(key)
+            action(items)
+
     def after_commit(self, action: Callable[[], object]) -> None:
         """Do this once the transaction has committed, and not at all if it does not."""
         self.committed.append(action)
@@ -103,33 +142,6 @@ class Db:
         if "alchemy" in self.__dict__:
             self.alchemy.close()
         self.raw.close()
-
-
-class _Turns:
-    """A lock that is handed over in order of arrival, so that a sweep cannot starve ingestion."""
-
-    def __init__(self) -> None:
-        self._changed = threading.Condition()
-        self._line: deque[int] = deque()
-
-    @property
-    def mine(self) -> bool:
-        with self._changed:
-            return bool(self._line) and self._line[0] == threading.get_ident()
-
-    def take(self, timeout: float | None = None) -> bool:
-        me = threading.get_ident()
-        with self._changed:
-            self._line.append(me)
-            if self._changed.wait_for(lambda: self._line[0] == me, timeout):
-                return True
-            self._line.remove(me)
-            return False
-
-    def leave(self) -> None:
-        with self._changed:
-            self._line.popleft()
-            self._changed.notify_all()
 
 
 class Store:
@@ -143,7 +155,7 @@ class Store:
         self._writer = Db(path, writable=True)
         # SQLAlchemy rolls back on its first connect, which must not happen inside a transaction.
         _ = self._writer.alchemy
-        self._turns = _Turns()
+        self._turns = Turns()
         self._readers: list[Db] = []
         self._deferred: deque[Callable[[Db], object]] = deque()
         # Set after a commit that gives the worker, or the embedder, something to do.
@@ -162,6 +174,17 @@ class Store:
         self._turns.take()
         with self._transaction(durable) as db:
             yield db
+
+    @property
+    def awaited(self) -> bool:
+        """Whether somebody waits for the transaction that is open. Long work then commits."""
+        return self._turns.awaited or bool(self._deferred)
+
+    def let_others_write(self) -> None:
+        """For long work, between its transactions: return once the others seem to be done, or after a moment."""
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not self._turns.stays_free(_PAUSE_SECONDS) and time.monotonic() < deadline:
+            pass
 
     def write_soon(self, change: Callable[[Db], object]) -> None:
         """For counters: write now if the writer is free, else after it, and never fail the caller."""
@@ -191,7 +214,7 @@ class Store:
         finally:
             if raw.in_transaction:
                 raw.execute("ROLLBACK")
-            raw.execute("PRAGMA cache_size = -4096")
+            self._writer.give_up_room()
 
     def _leave(self) -> None:
         try:

@@ -29,11 +29,8 @@ def record(db: Db, hint: Hint, stamp: str | None, notes: object, *, at: str) -> 
 
 def invalidate(db: Db, project_id: int, path: str | None = None) -> list[Hint]:
     """Have one file, or all of a project's, read in full again. Returns the hints to enqueue."""
-    rows = db.rows(
-        "UPDATE files SET stamp = '', memo = NULL WHERE project_id = ?1 AND (?2 IS NULL OR path = ?2)"
-        " RETURNING kind, path",
-        (project_id, path),
-    )
+    which = "project_id = ?1 AND ?2 IS NULL" if path is None else "+project_id = ?1 AND path = ?2"
+    rows = db.rows(f"UPDATE files SET stamp = '', memo = NULL WHERE {which} RETURNING kind, path", (project_id, path))
     return [Hint(kind, file, project_id) for kind, file in rows]
 
 

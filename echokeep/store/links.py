@@ -1,15 +1,22 @@
 """Links between entries."""
 
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from graphlib import CycleError, TopologicalSorter
+from itertools import accumulate
+from operator import itemgetter
 
 from echokeep.api.entries import Link, LinkKind
 from echokeep.model.terms import indexed
-from echokeep.store.db import EACH, Db, each
+from echokeep.model.text_keys import title_key
+from echokeep.store.db import EACH, NEW_KEYWORDS, Db, each
 
 # `made_by` of the links that follow from what entries say, and go when they stop saying it.
 WRITTEN = "written"
 AUTOMATIC = "automatic"
+# For more titles than this, reading all of a project's is quicker than asking the keyword index for each.
+_TITLES_LOOKED_UP = 20
 
 
 def add(db: Db, source: int, target: int, kind: LinkKind, *, made_by: str, at: str) -> bool:
@@ -70,18 +77,81 @@ def would_loop(db: Db, source: int, target: int) -> bool:
     )
 
 
-def _named(db: Db, project_id: int, pk: int, name: str) -> int | None:
-    """The entry that a `supersedes` line names: by id, else the latest other one with that title."""
-    found: int | None = db.value(
-        "SELECT pk FROM entries WHERE id = ? AND project_id = ?", (name.lower(), project_id)
-    ) or db.value(
-        "SELECT e.pk FROM keywords JOIN entries e ON e.pk = keywords.rowid JOIN texts t ON t.pk = e.pk"
-        " WHERE keywords MATCH ? AND +e.project_id = ? AND e.pk != ? AND t.title = ? COLLATE NOCASE"
-        " AND (t.title != (SELECT title FROM texts WHERE pk = ?3) OR e.pk < ?3)"
-        " ORDER BY e.state = 'missing', e.date DESC, e.pk DESC LIMIT 1",
-        ('title: "' + indexed(name.lower()).replace('"', '""') + '"', project_id, pk, name),
+def _with_titles(db: Db, project_id: int, titles: set[str]) -> list[tuple[str, int, bool, str]]:
+    """The entries with one of these titles, oldest first: the title's key, theirs, whether they are there, the date."""
+    query = f"SELECT title_key, pk, state != 'missing', date FROM entries WHERE title_key IN {EACH} AND digest != 0"
+    arguments = (each(map(title_key, titles)), project_id)
+    if len(titles) > _TITLES_LOOKED_UP:
+        return db.rows(f"{query} AND project_id = ? ORDER BY +pk", arguments)
+    db.finish(NEW_KEYWORDS)
+    phrases = " OR ".join('title: "' + indexed(title.lower()).replace('"', '""') + '"' for title in titles)
+    query += " AND +project_id = ? AND pk IN (SELECT rowid FROM keywords WHERE keywords MATCH ?) ORDER BY pk"
+    return db.rows(query, (*arguments, phrases)) if titles else []
+
+
+def _by_name(db: Db, project_id: int, lines: list[tuple[int, str, str]]) -> Iterator[tuple[int, int]]:
+    """For each entry, given with its title key and `supersedes` line: the entry that the line names.
+
+    That is the one with this id, else the latest other one with this title. Among namesakes it is an earlier one.
+    """
+    ids = dict(
+        db.rows(
+            f"SELECT id, pk FROM entries WHERE id IN {EACH} AND +project_id = ?",
+            (each(name.lower() for _, _, name in lines), project_id),
+        )
     )
-    return found
+    keys = {pk: title_key(name) for pk, _, name in lines}
+    titled = defaultdict(list)
+    for key, pk, there, date in _with_titles(db, project_id, {name for _, _, name in lines if name.lower() not in ids}):
+        titled[key].append((there, date, pk))
+    latest = {key: list(accumulate(its, max)) for key, its in titled.items()}
+    for pk, own_key, name in lines:
+        its = titled[keys[pk]]
+        earlier = bisect_left(its, pk, key=itemgetter(2)) if own_key == keys[pk] else len(its)
+        if target := ids.get(name.lower()) or (earlier and latest[keys[pk]][earlier - 1][2]):
+            yield pk, target
+
+
+def _add_written(db: Db, wanted: list[tuple[int, int]], *, at: str) -> set[int]:
+    """Draw these links, except for those that would close a loop. Returns the targets of the others."""
+    if not wanted:
+        return set()
+    if _has_loop(db, wanted):
+        # By halves, since a walk along the chain for each link would be quadratic.
+        half = len(wanted) // 2
+        return _add_written(db, wanted[:half], at=at) | _add_written(db, wanted[half:], at=at) if half else set()
+    return {target for source, target in wanted if add(db, source, target, "supersedes", made_by=WRITTEN, at=at)}
+
+
+def _has_loop(db: Db, wanted: list[tuple[int, int]]) -> bool:
+    """Whether these links would make one with those that exist."""
+    sources = each(source for source, _ in wanted)
+    entered = db.value(f"SELECT 1 FROM links WHERE target IN {EACH} AND kind = 'supersedes' LIMIT 1", (sources,))
+    # If no stored link leads to any of the sources, as after an append, none can be part of a loop.
+    stored = db.rows(
+        "WITH RECURSIVE older(pk) AS (SELECT value FROM json_each(?) UNION"
+        " SELECT target FROM links JOIN older ON source = pk WHERE kind = 'supersedes')"
+        " SELECT source, target FROM older CROSS JOIN links ON source = pk WHERE kind = 'supersedes'",
+        (each(target for _, target in wanted if entered),),
+    )
+    graph = TopologicalSorter[int]()
+    for link in (*stored, *wanted):
+        graph.add(*link)
+    try:
+        graph.prepare()
+    except CycleError:
+        return True
+    return False
+
+
+def _by_topic(db: Db, project_id: int, changed: list[int]) -> list[tuple[int, int]]:
+    """The links that are missing from the topics of these entries, in which each supersedes the one before."""
+    return db.rows(
+        "SELECT pk, older FROM (SELECT pk, lag(pk) OVER (PARTITION BY topic ORDER BY pk) AS older FROM entries"
+        f" WHERE project_id = ? AND topic IN (SELECT topic FROM entries WHERE pk IN {EACH})) WHERE older IS NOT NULL"
+        " AND NOT EXISTS (SELECT 1 FROM links WHERE source = pk AND target = older AND kind = 'supersedes')",
+        (project_id, each(changed)),
+    )
 
 
 def rewrite_written(db: Db, project_id: int, changed: list[int], *, at: str) -> set[int]:
@@ -92,29 +162,15 @@ def rewrite_written(db: Db, project_id: int, changed: list[int], *, at: str) -> 
             (each(changed),),
         )
     )
-    wanted = []
-    topics = db.column(f"SELECT DISTINCT topic FROM entries WHERE topic IS NOT NULL AND pk IN {EACH}", (each(changed),))
-    for topic in topics:
-        lineage = db.column(
-            "SELECT pk FROM entries WHERE project_id = ? AND topic = ? ORDER BY pk", (project_id, topic)
-        )
-        wanted += [(newer, older) for older, newer in pairwise(lineage)]
     # Unresolved lines are tried again too: the entry that one names may have just arrived.
-    for pk, name in db.rows(
-        "SELECT pk, supersedes FROM entries e INDEXED BY entries_superseding"
+    lines = db.rows(
+        "SELECT pk, title_key, supersedes FROM entries e INDEXED BY entries_superseding"
         " WHERE project_id = ? AND supersedes IS NOT NULL AND NOT EXISTS ("
         f" SELECT 1 FROM links WHERE source = e.pk AND made_by = '{WRITTEN}')",
         (project_id,),
-    ):
-        if target := _named(db, project_id, pk, name):
-            wanted.append((pk, target))
-    for source, target in wanted:
-        if add(db, source, target, "supersedes", made_by=WRITTEN, at=at):
-            if would_loop(db, source, target):
-                remove(db, source, target, "supersedes")
-            else:
-                touched.add(target)
-    return touched
+    )
+    wanted = _by_topic(db, project_id, changed) if changed else []
+    return touched | _add_written(db, [*wanted, *(_by_name(db, project_id, lines) if lines else ())], at=at)
 
 
 # A verdict on either side settles a contradiction, unless it is older than the dispute.

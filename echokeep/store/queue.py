@@ -1,18 +1,18 @@
 """The observation queue: enqueue, claim with a lease, confirm, retry with backoff, dead-letter."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import replace
+from collections.abc import Collection, Generator, Iterable, Sequence
+from contextlib import closing
+from typing import Any
 
 from sqlalchemy import ColumnElement
-from sqlalchemy.dialects.sqlite import insert
-from sqlmodel import col, delete, func, or_, select, text, update
+from sqlmodel import col, delete, update
 
 from echokeep.api.queue import Hint as Hint
 from echokeep.api.queue import Observation as Observation
 from echokeep.api.queue import ObservationState
 from echokeep.model.propose import clean
 from echokeep.model.settings.daemon import Queue as QueueSettings
-from echokeep.store.db import Db, Store
+from echokeep.store.db import EACH, Db, Store, each
 from echokeep.store.tables.daemon import ObservationRow as Row
 
 
@@ -24,16 +24,23 @@ def _in(*states: ObservationState) -> ColumnElement[bool]:
     return col(Row.state).in_(states)
 
 
-_NEW = insert(Row)
-_ENQUEUE = _NEW.on_conflict_do_update(
-    index_elements=["kind", "path", "settled"],
-    index_where=text("state = 'pending'"),
-    set_={
-        "not_before": func.min(col(Row.not_before), _NEW.excluded.not_before),
-        "attempts": func.max(col(Row.attempts), _NEW.excluded.attempts),
-        "project_id": _NEW.excluded.project_id,
-    },
+_COLUMNS = "id, kind, path, project_id, settled, state, attempts, not_before, error"
+_ENQUEUE = (
+    "INSERT INTO observations (kind, path, project_id, settled, state, attempts, not_before, error)"
+    " VALUES (:kind, :path, :project_id, :settled, 'pending', :attempts, :not_before, :error)"
+    " ON CONFLICT (kind, path, settled) WHERE state = 'pending' DO UPDATE SET project_id = excluded.project_id,"
+    " not_before = min(not_before, excluded.not_before), attempts = max(attempts, excluded.attempts)"
 )
+# Pending, and of a path that nobody is handling.
+_FREE = (
+    "state = 'pending' AND NOT EXISTS (SELECT 1 FROM observations c INDEXED BY observations_by_path"
+    " WHERE c.path = o.path AND c.state = 'claimed')"
+)
+
+
+def _observation(row: Sequence[Any]) -> Observation:
+    pk, kind, path, project_id, settled, *rest = row
+    return Observation(pk, kind, path, project_id, bool(settled), *rest)
 
 
 def enqueue(store: Store, hints: Iterable[Hint], *, due: float, settled: bool = False) -> None:
@@ -41,10 +48,10 @@ def enqueue(store: Store, hints: Iterable[Hint], *, due: float, settled: bool = 
 
     A claimed observation does not count: its handler may have read the file already.
     """
-    shared = {"settled": settled, "state": "pending", "attempts": 0, "not_before": due}
+    shared = {"settled": settled, "attempts": 0, "not_before": due, "error": None}
     if rows := [hint._asdict() | shared for hint in hints]:
         with store.write(durable=False) as db:
-            db.run(_ENQUEUE, rows)
+            db.many(_ENQUEUE, rows)
             db.after_commit(store.queue_changed.set)
 
 
@@ -54,42 +61,85 @@ def postpone(db: Db, hint: Hint, until: float) -> None:
     db.run(update(Row).where(*same, _in("pending")).values(not_before=until))
 
 
+def due(
+    db: Db, settings: QueueSettings, *, now: float, without: Collection[str] = ()
+) -> Generator[Observation, None, None]:
+    """Those that can be claimed, longest due first. Until it is closed, the connection keeps its snapshot."""
+    query = (
+        f"SELECT {_COLUMNS} FROM observations o WHERE not_before {{}} ? AND kind NOT IN {EACH} AND {_FREE}"
+        " ORDER BY not_before, id"
+    )
+    # A wait beyond the longest backoff means that the clock was set back.
+    for side, edge in (("<=", now), (">", now + settings.revive_seconds + 60)):
+        with closing(db.raw.execute(query.format(side), (edge, each(without)))) as rows:
+            yield from map(_observation, rows)
+
+
+def newest(db: Db) -> int:
+    return int(db.value("SELECT max(id) FROM observations") or 0)
+
+
+def newcomers(db: Db, after: int, *, fewer_than: int, without: Collection[str]) -> list[Observation]:
+    """Pending observations with a later id, of the projects that have only a few of those."""
+    rows = db.rows(
+        f"SELECT {_COLUMNS} FROM (SELECT *, count(*) OVER (PARTITION BY project_id) AS its FROM observations o"
+        f" NOT INDEXED WHERE id > ? AND kind NOT IN {EACH} AND {_FREE}) WHERE its < ? ORDER BY not_before, id",
+        (after, each(without), fewer_than),
+    )
+    return list(map(_observation, rows))
+
+
 def claim(
     store: Store, settings: QueueSettings, *, now: float, only: int | None = None, last: Collection[str] = ()
 ) -> Observation | None:
     """Take the observation that has been due longest, or else the one with the id `only`. Kinds in `last` go last."""
-    # A wait beyond the longest backoff means that the clock was set back.
-    due = or_(col(Row.not_before) <= now, col(Row.not_before) > now + settings.revive_seconds + 60)
-    query = select(Row.id).where(_in("pending"), due if only is None else col(Row.id) == only)
-    busy = select(Row.path).where(_in("claimed")).correlate(None)
-    order = (col(Row.kind).in_(last), col(Row.not_before), col(Row.id))
-    first = query.where(col(Row.path).not_in(busy)).order_by(*order).limit(1)
     with store.write(durable=False) as db:
-        row = db.run(
-            update(Row)
-            .where(col(Row.id) == first.correlate(None).scalar_subquery())
-            .values(state="claimed", not_before=now + settings.lease_seconds)
-            .returning(Row)
-        ).all()
-    return Observation(**row[0]._asdict()) if row else None
+        if only is None:
+            first = next(due(db, settings, now=now, without=last), None) or next(due(db, settings, now=now), None)
+            only = first.id if first else 0
+        return next(iter(claim_these(store, settings, [only], now=now)), None)
 
 
-def _release(db: Db, observation: Observation, **values: object) -> None:
-    mine = (col(Row.id) == observation.id, _in("claimed"))
-    if not db.run(update(Row).where(*mine).values(**values)).rowcount:
+def claim_these(store: Store, settings: QueueSettings, ids: list[int], *, now: float) -> list[Observation]:
+    """Take those that are still pending, due or not, and return them in the order given. Their paths must differ."""
+    with store.write(durable=False) as db:
+        rows = db.rows(
+            "UPDATE observations SET state = 'claimed', not_before = ? WHERE id IN"
+            f" (SELECT id FROM observations o NOT INDEXED WHERE id IN {EACH} AND {_FREE}) RETURNING {_COLUMNS}",
+            (now + settings.lease_seconds, each(ids)),
+        )
+    claimed = {row[0]: _observation(row) for row in rows}
+    return [claimed[pk] for pk in ids if pk in claimed]
+
+
+def still_claimed(db: Db, ids: list[int]) -> set[int]:
+    return set(db.column(f"SELECT id FROM observations WHERE id IN {EACH} AND +state = 'claimed'", (each(ids),)))
+
+
+def _release(db: Db, observation: Observation, state: str, attempts: int, error: str | None, now: float) -> None:
+    """End the claim. Earlier dead letters of its file go."""
+    db.execute(
+        "DELETE FROM observations WHERE path = ? AND +kind = ? AND +state = 'dead'",
+        (observation.path, observation.kind),
+    )
+    if not db.execute(
+        "UPDATE observations SET state = ?, attempts = ?, error = ?, not_before = ? WHERE id = ? AND state = 'claimed'",
+        (state, attempts, error, now, observation.id),
+    ).rowcount:
         raise ClaimLost
 
 
-def _drop_dead(db: Db, observation: Observation) -> None:
-    same = (col(Row.path) == observation.path, col(Row.kind) == observation.kind)
-    db.run(delete(Row).where(*same, _in("dead")))
-
-
-def confirm(db: Db, observation: Observation, settings: QueueSettings, *, now: float) -> None:
+def confirm(db: Db, observation: Observation, *, now: float) -> None:
     """Call in the transaction that holds the handler's changes."""
-    _release(db, observation, state="confirmed", not_before=now, error=None)
-    _drop_dead(db, observation)
-    db.run(delete(Row).where(_in("confirmed"), col(Row.id) <= observation.id - settings.keep_confirmed))
+    _release(db, observation, "confirmed", observation.attempts, None, now)
+
+
+def trim_confirmed(db: Db, settings: QueueSettings) -> None:
+    db.execute(
+        "DELETE FROM observations WHERE id IN (SELECT id FROM observations WHERE state = 'confirmed'"
+        " ORDER BY not_before DESC, id DESC LIMIT -1 OFFSET ?)",
+        (settings.keep_confirmed,),
+    )
 
 
 def fail(store: Store, observation: Observation, error: str, settings: QueueSettings, *, now: float) -> bool:
@@ -97,8 +147,7 @@ def fail(store: Store, observation: Observation, error: str, settings: QueueSett
     attempts, error = observation.attempts + 1, clean(error)
     with store.write() as db:
         if attempts >= settings.attempts:
-            _drop_dead(db, observation)
-            _release(db, observation, state="dead", attempts=attempts, not_before=now, error=error)
+            _release(db, observation, "dead", attempts, error, now)
             return True
         wait = min(settings.backoff_seconds * 2 ** (attempts - 1), settings.revive_seconds)
         _requeue(
@@ -117,7 +166,7 @@ def _requeue(store: Store, db: Db, *which: ColumnElement[bool], **values: object
     """Make rows pending again, each merged into the pending row for its path if there is one."""
     rows = db.run(delete(Row).where(*which).returning(Row)).all()
     if rows:
-        db.run(_ENQUEUE, [row._asdict() | {"id": None, "state": "pending"} | values for row in rows])
+        db.many(_ENQUEUE, [row._asdict() | values for row in rows])
         db.after_commit(store.queue_changed.set)
     return len(rows)
 
@@ -140,12 +189,18 @@ def drop_project(db: Db, project_id: int) -> None:
 
 
 def observations(db: Db, *states: ObservationState) -> list[Observation]:
-    rows = db.execute(
-        "SELECT id, kind, path, project_id, settled, state, attempts, not_before, error FROM observations"
-        f" WHERE state IN ({', '.join('?' * len(states))}) ORDER BY id",
-        states,
+    rows = db.rows(f"SELECT {_COLUMNS} FROM observations WHERE state IN {EACH} ORDER BY id", (each(states),))
+    return list(map(_observation, rows))
+
+
+def failing(db: Db, project_id: int) -> set[Hint]:
+    """The project's files that wait in backoff, or are dead letters."""
+    rows = db.rows(
+        "SELECT kind, path, project_id FROM observations WHERE attempts AND project_id = ?"
+        " AND +state IN ('pending', 'dead')",
+        (project_id,),
     )
-    return [replace(Observation(*row), settled=bool(row["settled"])) for row in rows]
+    return set(map(Hint._make, rows))
 
 
 def counts(db: Db) -> dict[str, int]:
@@ -160,20 +215,6 @@ def backlog(db: Db, project_ids: Iterable[int], *, without: Collection[str] = ()
     return sum(project_id in wanted and kind not in without for project_id, kind in waiting)
 
 
-def next_unread(db: Db, kind: str) -> Hint | None:
-    """The first in line of the files that have never been handled."""
-    rows = db.rows(
-        "SELECT kind, path, project_id FROM observations o WHERE state = 'pending' AND kind = ?"
-        " AND NOT EXISTS (SELECT 1 FROM files f WHERE f.kind = o.kind AND f.path = o.path)"
-        " ORDER BY not_before, id LIMIT 1",
-        (kind,),
-    )
-    return Hint(*rows[0]) if rows else None
-
-
 def next_due(db: Db) -> float | None:
-    due: float | None = db.value(
-        "SELECT min(not_before) FROM observations WHERE state = 'pending'"
-        " AND path NOT IN (SELECT path FROM observations WHERE state = 'claimed')"
-    )
-    return due
+    first: float | None = db.value(f"SELECT not_before FROM observations o WHERE {_FREE} ORDER BY not_before LIMIT 1")
+    return first

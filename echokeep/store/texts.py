@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from echokeep.model.entries import Draft
 from echokeep.model.terms import indexed
 from echokeep.store import meta
-from echokeep.store.db import EACH, Db, each
+from echokeep.store.db import EACH, NEW_KEYWORDS, Db, each
 from echokeep.store.links import AUTOMATIC
 
 _KEYWORDS_VERSION = "2"
@@ -39,7 +40,8 @@ def load(db: Db, pks: Iterable[int]) -> list[Text]:
 
 def insert(db: Db, texts: list[Text]) -> None:
     db.insert("texts (pk, title, content, evidence, source, tags)", texts)
-    _index(db, texts)
+    # Each turn at the index costs it a segment.
+    db.together(NEW_KEYWORDS, partial(_index, db), texts)
 
 
 def _index(db: Db, texts: Iterable[Text]) -> None:
@@ -66,6 +68,7 @@ def index_of(db: Db, pks: Iterable[int]) -> Iterator[Db]:
 
 
 def delete(db: Db, pks: list[int]) -> None:
+    db.finish(NEW_KEYWORDS)
     # The index keeps no copy of the text, so it has to be told what it is forgetting.
     db.many(
         "INSERT INTO keywords (keywords, rowid, title, content, extra) VALUES ('delete', ?, ?, ?, ?)",

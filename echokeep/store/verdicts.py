@@ -126,6 +126,24 @@ def judged(db: Db, project_id: int) -> Keys:
     return Keys(db.column("SELECT hash FROM verdicts WHERE project_id = ?", (project_id,)))
 
 
+def _keys_near(db: Db, table: str, where: str, proposals: Sequence[Proposal]) -> Keys:
+    """Those that may cover one of the proposals, so that a small file does not pay for every key there is."""
+    keys = db.column(f"SELECT hash FROM {table} WHERE {where} LIMIT ?", (len(proposals) + 1,))
+    if len(keys) <= len(proposals):
+        return Keys(keys)
+    bodies = each(key for p in proposals for key in (p.hash, *(former.text.hash for former in p.formerly)))
+    query = f"SELECT hash FROM json_each(?) CROSS JOIN {table} WHERE {where} AND {same_body_sql('hash', 'value')}"
+    return Keys(db.column(query, (bodies,)))
+
+
+def judged_among(db: Db, project_id: int, proposals: Sequence[Proposal]) -> Keys:
+    return _keys_near(db, "verdicts", f"project_id = {project_id:d}", proposals)
+
+
+def forgotten_among(db: Db, proposals: Sequence[Proposal]) -> Keys:
+    return _keys_near(db, "tombstones", "1", proposals)
+
+
 def forgotten(db: Db) -> Keys:
     return Keys(forgotten_hashes(db))
 

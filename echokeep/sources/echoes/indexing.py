@@ -1,6 +1,6 @@
 """Indexing one echo file as it is now."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from echokeep.base.errors import BadFile
@@ -12,8 +12,8 @@ from echokeep.model import leaks
 from echokeep.model.entries import Proposal, Rank
 from echokeep.sources.echoes import layout
 from echokeep.sources.echoes.parsing import Bookmark, Parsed, Terms, parse
-from echokeep.sources.echoes.read_ahead import WORTHWHILE_ENTRIES, ReadAhead
-from echokeep.store import files, projects, queue
+from echokeep.sources.echoes.read_ahead import ReadAhead
+from echokeep.store import files, projects
 from echokeep.store.projects import Project
 from echokeep.store.queue import Observation
 
@@ -69,7 +69,7 @@ def read_file(ctx: Context, project: Project | None, path: Path) -> bytes:
 def parse_file(ctx: Context, project: Project | None, path: Path, last: Bookmark | None) -> Parsed:
     data = read_file(ctx, project, path) if is_watched(ctx, project, path) else b""
     terms = _terms(ctx, project, path)
-    return ctx.shared(ReadAhead).take(data, terms) or parse(data, terms, last)
+    return ctx.shared(ReadAhead).take(str(path), data, terms) or parse(data, terms, last)
 
 
 def read(ctx: Context, project: Project | None, observation: Observation) -> Reading:
@@ -77,8 +77,6 @@ def read(ctx: Context, project: Project | None, observation: Observation) -> Rea
         memo = files.memo(db, observation.hint)
     path = Path(observation.path)
     proposals, private, from_line, bookmark = parse_file(ctx, project, path, memo and Bookmark(*memo))
-    if len(proposals) >= WORTHWHILE_ENTRIES:
-        _read_ahead(ctx)
     return Reading(
         proposals=proposals,
         rank=_rank(project, path),
@@ -100,12 +98,13 @@ def parse_version(ctx: Context, path: Path, data: bytes) -> list[Proposal]:
     return parse(data, terms, None).proposals if len(data) <= limits.file_bytes else []
 
 
-def _read_ahead(ctx: Context) -> None:
-    """Have the next file parsed on another core while this one is stored."""
+def read_ahead(ctx: Context, observations: Sequence[Observation]) -> None:
+    """Have those that were never read parsed on another core."""
     with ctx.store.read() as db:
-        if upcoming := queue.next_unread(db, KIND):
-            path, project = Path(upcoming.path), projects.by_id(db, upcoming.project_id)
-            ctx.shared(ReadAhead).start(path, _terms(ctx, project, path), limit=ctx.settings.limits.file_bytes)
+        unread = [each for each in observations if not files.memo(db, each.hint)]
+        owners = {pk: projects.by_id(db, pk) for pk in {each.project_id for each in unread}}
+    terms = {each.path: _terms(ctx, owners[each.project_id], Path(each.path)) for each in unread}
+    ctx.shared(ReadAhead).start(terms, limit=ctx.settings.limits.file_bytes)
 
 
 def _terms(ctx: Context, project: Project | None, path: Path) -> Terms:

@@ -7,5 +7,8 @@ from echokeep.memory.source import Source
 from echokeep.sources.instructions import indexing, layout
 
 EXTENSION = Extension(
-    sources=[Source(kind, partial(indexing.watch, kind), indexing.read, injectable=True) for kind in layout.PATTERNS]
+    sources=[
+        Source(kind, partial(indexing.watch, kind), indexing.read, injectable=True, independent=True)
+        for kind in layout.PATTERNS
+    ]
 )

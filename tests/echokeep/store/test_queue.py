@@ -33,7 +33,7 @@ def test_many_events_on_a_busy_path_are_one_pending_observation(app):
     assert len(rows(app, "pending")) == 1
     assert queue.claim(app.store, SETTINGS, now=0) is None
     with app.store.write() as db:
-        queue.confirm(db, claimed, SETTINGS, now=0)
+        queue.confirm(db, claimed, now=0)
     assert queue.claim(app.store, SETTINGS, now=0).hint == HINT
 
 
@@ -58,7 +58,7 @@ def test_a_stale_claim_is_recovered_and_cannot_confirm(app):
     assert queue.recover(app.store, now=SETTINGS.lease_seconds) == 1
     assert queue.claim(app.store, SETTINGS, now=SETTINGS.lease_seconds).hint == HINT
     with pytest.raises(queue.ClaimLost), app.store.write() as db:
-        queue.confirm(db, stale, SETTINGS, now=0)
+        queue.confirm(db, stale, now=0)
 
 
 def test_failures_back_off_then_go_dead_and_can_be_retried(app, call, clock, handle_with):
