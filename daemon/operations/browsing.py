@@ -25,7 +25,7 @@ def browse(app: App, request: Browse) -> EntryPage:
 @operation()
 def list_questions(app: App, request: ListQuestions) -> Questions:
     project_ids = scope_ids(app, request.project, "all")
-    uncompared = bring_up_to_date(app, project_ids)
+    uncompared = bring_up_to_date(app, project_ids, at_once=True)
     return questions.listed(app, project_ids, around=request.around, limit=request.limit, uncompared=uncompared)
 
 

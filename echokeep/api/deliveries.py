@@ -32,6 +32,7 @@ class Delivered:
     feedback: Feedback | None
     feedback_by: str | None
     unheeded: bool  # a command that it forbids ran afterwards
+    content: str  # the start of its text as it is now
 
 
 @dataclass

@@ -10,6 +10,7 @@ import venv
 
 import pytest
 
+from tests.support.page import Client, serving
 from tests.support.sandbox import REPOSITORY, append, commit_all, echoes, entry, wait_until, write
 
 SOURCES = ("daemon", "echokeep", "jobs", "watchers", "systemd", "launchd")
@@ -65,4 +66,9 @@ def test_installed_copy_runs_its_main_job_beside_a_projects_own_jobs(sandbox, pr
     wait_until(lambda: sandbox.titles("fresh"))
     layers = {item["title"]: item["layer"] for item in json.loads(echokeep("list", "--json"))["entries"]}
     assert layers == {"Stale": "archival", "Fresh": "semantic"}
+    with serving(sandbox, "--no-open", command=[executable]) as url:
+        browser = Client(url)
+        browser.enter()
+        assert "Fresh" in browser.ask(f"{browser.ask('/').getheader('Location')}/memory").text
+        assert {browser.ask(f"/static/{name}").status for name in ("page.css", "page.js", "icon.svg")} == {200}
     assert daemon.stop() == 0

@@ -68,13 +68,15 @@ def newest(
 
 def _lessons(db: Db, deliveries: list[int]) -> defaultdict[int, list[Delivered]]:
     found = defaultdict(list)
-    for delivery, entry_id, title, trigger, stated, why, feedback, by, unheeded in db.rows(
-        'SELECT l.delivery, e.id, t.title, l."trigger", l.stated, l.why, l.feedback, l.feedback_by, l.unheeded'
-        " FROM delivered l JOIN entries e ON e.pk = l.entry JOIN texts t ON t.pk = l.entry"
+    for delivery, entry_id, title, trigger, stated, why, feedback, by, unheeded, content in db.rows(
+        'SELECT l.delivery, e.id, t.title, l."trigger", l.stated, l.why, l.feedback, l.feedback_by, l.unheeded,'
+        " substr(t.content, 1, 400) FROM delivered l JOIN entries e ON e.pk = l.entry JOIN texts t ON t.pk = l.entry"
         f" WHERE l.delivery IN {EACH} ORDER BY l.rowid",
         (each(deliveries),),
     ):
-        found[delivery].append(Delivered(entry_id, title, trigger, bool(stated), why, feedback, by, bool(unheeded)))
+        found[delivery].append(
+            Delivered(entry_id, title, trigger, bool(stated), why, feedback, by, bool(unheeded), content)
+        )
     return found
 
 

@@ -1,0 +1,1 @@
+"""The local page: one more thin client of the operations."""

@@ -1,0 +1,1 @@
+"""Each module here names its routes in `ROUTES`."""
