@@ -27,6 +27,13 @@ def test_the_digest_tells_the_week(save, call, project, hook, clock):
     assert digest["waiting"] == {}
 
 
+def test_the_digest_names_a_rule_by_its_text_and_not_its_section(call, project, hook):
+    write(project / "AGENTS.md", "# Rules\n\n- Never run `pip install`.\n")
+    call("list", project=project)
+    hook("pre-tool-use", command="pip install x", session="one")
+    assert [each["title"] for each in call("digest", project=project)["delivered"]] == ["Never run `pip install`."]
+
+
 def test_batches_are_bounded_and_go_on_where_the_answer_ended(call, project, answer):
     write(echoes(project), "".join(entry(f"L{number}", f"w{number}", tier="Notes") for number in range(25)))
     first = [each["id"] for each in call("tend.batch", project=project)["lessons"]]
