@@ -53,8 +53,8 @@ class Work:
         listed = self.call("list", project=self.main)["entries"]
         found = {word: each for each in listed for word in LESSON.findall(each["content"])}
         story = "\n".join(self.log)
-        assert self.owed - found.keys() == set(), story
-        assert self.ruled_out & found.keys() == set(), story
+        assert self.owed - found.keys() == set(), f"a lesson was lost:\n{story}"
+        assert self.ruled_out & found.keys() == set(), f"a lesson came back:\n{story}"
         for each in listed:
             assert re.fullmatch(r"Mind lesson\d+x\.( Edited\.)*\n```\nmake\n```", each["content"]), story
         return found
@@ -201,12 +201,22 @@ class Work:
         if self.random.random() < 0.4:
             self.look()
 
+    def run(self):
+        for _ in range(STEPS):
+            self.step()
+        self.look()
+
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_lesson_is_lost_and_nothing_ruled_out_returns(sandbox, request, project, seed):
     sandbox.configure(watch={"settle_seconds": 0.001})
     work = Work(request.getfixturevalue("call"), project, seed)
-    for _ in range(STEPS):
-        work.step()
-    work.look()
+    work.run()
     assert any(line.startswith("saved") for line in work.log)
+
+
+def test_the_same_work_loses_a_lesson_with_keeping_off(sandbox, request, project):
+    sandbox.configure(watch={"settle_seconds": 0.001}, git={"keep": False})
+    work = Work(request.getfixturevalue("call"), project, seed=0)
+    with pytest.raises(AssertionError, match="a lesson was lost"):
+        work.run()
