@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from echokeep.model.secrets.names import STEMS, Name, meaning
-from echokeep.model.secrets.values import Setting, is_drawn, is_random, is_secret
+from echokeep.model.secrets.values import Setting, is_drawn, is_random, is_secret, looks_like_password
 
 Span = tuple[int, int]
 
@@ -21,21 +21,28 @@ _TYPE = r"[\w&.'\[\]<>|?, ]{1,40}?"
 _LINKS = {
     # A name in one field and its value in the next: Kubernetes, XML attributes, property lists, Terraform.
     "pair": rf"(?:{_QUOTE})?(?:,?\s{{1,40}}|,|\ \{{\s{{1,40}})"
-    rf"(?:{_QUOTE})?(?i:value|default)(?:{_QUOTE})?\ {{0,20}}[:=]\ {{0,4}}",
+    rf"(?:{_QUOTE})?(?i:(?:parameter)?value|default)(?:{_QUOTE})?\ {{0,20}}[:=]\ {{0,4}}",
+    # The next argument of a command that sets a secret by its name, or what a browser test types into a field.
+    "given": rf"(?:{_QUOTE})?\ --(?:value|body)[\ =]|\]?{_QUOTE}\)\.(?:type|fill|send_?[kK]eys)\(",
     "element": r"(?:</key>\s{0,40}<string|\"|(?:\ [\w:]{1,30}=\"[^\"<>]{0,60}\"){0,3})>(?=[^<>\n]{1,2000}+</)",
     "typed": rf"(?::\ ?{_TYPE}|\ (?:string|text)|\[\d{{0,4}}\])\ {{0,4}}=\ {{0,4}}{_OPENS}",
     "compared": rf"(?:{_QUOTE})?[\])]?\ ?(?:[=!]==?|\|\||\?\?|or\b)\ ?{_OPENS}",
+    "wrapped": rf"\ ?[:=]{{1,2}}\ ?(?:\[\]byte|(?:new\ )?(?:Secret\w{{0,9}}|String(?:::from)?))\({_OPENS}",
     "sign": rf"(?:{_QUOTE})?\]?\*{{0,2}}[\ \t]{{0,60}}"
-    r"(?::=|=>|\?=|<-|:-(?=\w)|=(?!=)|:(?!:)|：)(?:\*\*(?!\*))?[\ \t]{0,60}",
-    "argument": rf"(?:{_QUOTE},\ ?|\(){_OPENS}",
+    r"(?::=|=>|(?:\?|\|\|)=|<-|<<<|:-(?=\w)|=(?!=)|:(?!:)|：)(?:\*\*(?!\*))?[\ \t]{0,60}"
+    r"(?:(?:!!str|&\w{1,40})\ (?=\S))?",
+    "argument": rf"(?:{_QUOTE}(?:,\ ?|\ )|\(){_OPENS}",
     "cell": r"[`*]{0,2}\ {1,40}\|\ {1,40}",
-    "words": r"[`*]{0,2}(?:\ (?:for|of|on)(?:\ [\w.-]{1,30}){1,3}?)?"
-    r"(?:\ (?:is(?:\ now)?|was|(?:set\ |changed\ )?to):?|:)\ ",
+    "words": r"[`*]{0,2}(?:\ (?:for|of|on|to)(?:\ [\w.@-]{1,30}){1,4}?|\ \([\w\ -]{1,30}\)|\ \d)??"
+    r"(?:(?:\ (?:is|was|has\ been))?(?:\ (?:re)?set|\ changed)?\ to"
+    r"|\ (?:is(?:\ now|\ still)?|was):?|:\*{0,2}|'s|\ (?:->|[-–—→]))\ ",
     "space": r"[\ \t]{1,40}",
 }
 _LINK = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _LINKS.items()))
 # Most telling words stand in a sentence, before another plain word. That is ruled out here, at the speed of a search.
-_PLAIN_WORD_NEXT = r"(?![.,]?\ (?!(?:is|are|was|to|for|of|on|or|set|changed|string|text)\ )[a-z]{1,11}[.,]?\ )"
+_PLAIN_WORD_NEXT = (
+    r"(?![.,]?\ (?!(?:is|are|was|has|to|for|of|on|or|set|reset|changed|string|text)\ )[a-z]{1,11}[.,]?\ )"
+)
 _STEMS = {stem: re.compile(rf"{stem}[\w-]{{0,{_NAME_CHARACTERS}}}+{_PLAIN_WORD_NEXT}") for stem in STEMS}
 _NAME_BACKWARDS = re.compile(r"[\w-]*")
 _QUOTED = re.compile(
@@ -47,13 +54,16 @@ _BLOCK = re.compile(r"(?P<style>[|>][-+]?)?[ \t]*\r?\n(?P<indent>[ \t]+)(?P<valu
 _REST_OF_LINE = re.compile(r"(?P<value>[^\r\n#]{1,200}?)[ \t]*(?:[ \t]#[^\n]*)?\r?$", re.MULTILINE)
 _LINE_START = re.compile(r"(?:^|\n)[ \t]*(?:[-*] )?(?:\*\*)?(?:(?!self\.|this\.)[\w.-]*|[A-Za-z]+ )$")
 _DIRECTIVE = re.compile(r"\b(?:ENV|ARG|setx?|setenv|define) +(?:-\w+ +)?$")
+_AFTER_LIST_ITEM = re.compile(r"[\"'], ?[\"']$")
 _FIRST_ARGUMENT = re.compile(r"\w\( ?[\"']$")
 _NEXT_LONG_WORD = re.compile(
-    r"(?:[^\n]|(?<=[(\[,:])\r?\n|\r?\n(?= *- )){1,48}?"
+    r"(?:[^\n]|(?<=[(\[,:])(?:\r?\n){1,2}(?:```\w{0,9}\r?\n)?|\r?\n(?= *- )){1,48}?"
     r"(?<![\w+.-])(?=\w*\d|[a-z]*[A-Z])([A-Za-z0-9]{12}[\w+/-]*+={0,2})(?![(@]|\.\w)"
 )
+_QUOTED_HEAD = re.compile(r"""(?<=["'])[^\s"'\\=:]*$""")
+_QUOTED_TAIL = re.compile(r"""[^\s"'\\]{0,160}+(?=["'])""")
 _PLURAL = re.compile(r"(?i:tokens|secrets|passwords|(?:api|access)_?keys)$")
-_LABELLED = re.compile(r"://|(?:[iI][dD]|(?i:hash|sha\d*|name|nonce|public\w*|ssh-\w+))\W{1,4}$")
+_LABELLED = re.compile(r"://|(?:[iI][dD]|(?i:hash|sha\d*|h1|name|nonce|public\w*|ssh-\w+))\W{1,4}$")
 _SQL = re.compile(r"(?i:\b(?:with|encrypted|login|set|user \S+|role \S+) +)$")
 
 
@@ -66,7 +76,11 @@ def named_secrets(text: str, lowered: str) -> Iterator[Span]:
     for end, stem in sorted(names.items()):
         head = _NAME_BACKWARDS.match(text[max(0, stem - _NAME_CHARACTERS) : stem][::-1])
         start = stem - (head.end() if head else 0)
-        if end <= covered or not (name := meaning(text[start:end])):
+        # In a sentence, "API key" is one name.
+        is_two_words = lowered.endswith(("api ", "secret ", "access ", "license "), 0, start)
+        if end <= covered or lowered.endswith("public ", 0, start):
+            continue
+        if not (name := meaning("api_" * is_two_words + text[start:end])):
             continue
         link = _LINK.match(text, end)
         span = _value(text, start, link, name) if link else None
@@ -82,8 +96,12 @@ def _nearby(text: str, end: int, name: Name) -> Iterator[Span]:
     while (found := _NEXT_LONG_WORD.match(text, end)) and not _LABELLED.search(text, end, found.start(1)):
         if not is_drawn(found[1][:_JUDGED_CHARACTERS], at_least=12 if name is Name.PASSWORD else 16):
             return
-        yield found.span(1)
-        end = found.end()
+        start, end = found.span(1)
+        # In quotes, the signs on either side belong to the value.
+        head = _QUOTED_HEAD.search(text, found.start(), start)
+        if head and (tail := _QUOTED_TAIL.match(text, end)):
+            start, end = head.start(), tail.end()
+        yield start, end
 
 
 def _value(text: str, start: int, link: re.Match[str], name: Name) -> Span | None:
@@ -93,9 +111,14 @@ def _value(text: str, start: int, link: re.Match[str], name: Name) -> Span | Non
         return judged(text, (at, text.index("<", at)), name, Setting.QUOTED)
     if written == "PASS" and link[0].strip() in ("", ":", "|"):
         return None  # a test's result
+    if written == "passwd" and link.lastgroup == "space":
+        return None  # the command, which takes a user's name
     setting = _setting(before, written, link)
     if quoted := _QUOTED.match(text, at):
         if link.lastgroup == "space" and before.endswith(quoted["quote"]):
+            return None
+        is_list_item = link.lastgroup == "argument" and _AFTER_LIST_ITEM.search(before)
+        if is_list_item and not (looks_like_password(quoted["value"]) or is_random(quoted["value"], at_least=16)):
             return None
         sure = setting > Setting.LOOSE and (quoted["quote"] != "`" or "*" in link[0])
         return judged(text, quoted.span("value"), name, Setting.QUOTED if sure else Setting.LOOSE)
@@ -125,13 +148,13 @@ def _setting(before: str, name: str, link: re.Match[str]) -> Setting:
     """For a value with no quotes. One that has them is judged as quoted, unless this is LOOSE."""
     is_flag = name.startswith("-")
     match link.lastgroup:
-        case "pair":
+        case "pair" | "given":
             return Setting.SHELL
         case "sign" if link[0] == "=" and (name.isupper() or is_flag or before.endswith(("?", "&", ";", "=", "."))):
             return Setting.SHELL
         case "sign" if link[0].strip() == ":" and name.isupper() and "_" in name:
             return Setting.LINE
-        case "sign" | "typed":
+        case "sign" | "typed" | "wrapped":
             return Setting.CODE
         case "compared" if "_" in name and name.isupper():
             return Setting.CODE

@@ -13,19 +13,19 @@ class Name(Enum):
 
 
 # Every telling name holds one of these.
-STEMS = ("pass", "pw", "psk", "secret", "token", "key", "auth", "cred", "sess", "salt")
+STEMS = ("pass", "pw", "psk", "secret", "token", "key", "auth", "cred", "sess", "salt", "hmac", "jwt", "mnemonic")
 WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _KINDS = {
-    Name.PASSWORD: r"\w*pass(?:word|wd|phrase|code)"
-    r"|(?:store|key|require|ssh|db|root|admin|user|smtp)pass|masterauth|psk",
+    Name.PASSWORD: r"\w*pass(?:wor[dt]|wd|phrase|code)"
+    r"|(?:store|key|require|ssh|db|root|admin|user|smtp)pass|(?:bind|root)pw|masterauth|psk|mnemonic",
     Name.SECRET: r"\w*secret|pass|(?:db|user|admin)?pwd?",
     Name.TOKEN: r"\w*token|(?:api|access|secret|private|auth|app|master|license)key|creds?|credentials?"
     r"|o?auth|authorization|\w*sess(?:ion)?id",
-    Name.VAGUE: r"\w*keys?|tokens|secrets|passwords|salt",
+    Name.VAGUE: r"\w*keys?|tokens|secrets|passwords|salt|hmac|jwt",
 }
 _TELLING = re.compile("|".join(f"(?P<{kind.name}>{words})" for kind, words in _KINDS.items()))
 _MENTION = re.compile(
-    r"(?:pass(?:word|wd|phrase)?|pwd?|secret|token|(?:api)?key|auth|cred(?:ential)?)s?", re.IGNORECASE
+    r"(?:pass(?:wor[dt]|wd|phrase)?|pwd?|secret|token|(?:api)?key|auth|cred(?:ential)?)s?", re.IGNORECASE
 )
 _SECRET_KEYS = re.compile(
     r"api|access|account|private|signing|encryption|master|auth|licen[sc]e|app|client|subscription|hmac|jwt|shared|aes"
@@ -37,6 +37,7 @@ _NO_SECRETS = re.compile(
 _ACTIONS = re.compile(r"show|hide|forgot|reset|change|use|has|is|require|invalid|existing|pull")
 _ACCOUNTS = re.compile(
     r"db|database|\w*sql|pg|postgres|mongo|redis|smtp|e?mail|s?ftp|ssh|ldap|admin|root|user|proxy|wifi|auth|app"
+    r"|default|become|sudo|bind|login|mqtt|\w*mq|vpn"
 )
 # After a telling word, these leave the meaning as it is ...
 _VARIANTS = re.compile(r"\d+|prod(?:uction)?|stag(?:e|ing)|dev|test|live|local|old|new|base|data|value|b|v|hex|plain")
@@ -61,7 +62,7 @@ def _in_context(kind: Name, before: list[str], word: str, after: list[str]) -> N
     previous = before[-1] if before else ""
     if any(map(_ABOUT.fullmatch, after)):
         return None
-    if kind in (Name.TOKEN, Name.VAGUE) and (_NO_SECRETS.fullmatch(previous) or word.startswith("pub")):
+    if kind in (Name.TOKEN, Name.VAGUE) and (_NO_SECRETS.fullmatch(previous) or word.startswith(("pub", "resource"))):
         return None
     if not all(map(_VARIANTS.fullmatch, after)):
         return Name.VAGUE

@@ -30,10 +30,11 @@ _RANDOM_FROM = 0.4
 _ALMOST_RANDOM_FROM = 0.3
 _SURELY_RANDOM_FROM = 0.45
 _RUN = re.compile(r"[A-Za-z0-9]+")
+_ALGORITHM = re.compile(r"(?:SHA|Sha|AES|Aes)(?:128|256|384|512)")
 _HEX = re.compile(r"(?=.*[a-f])(?=.*\d)[0-9a-f]{8}[0-9a-f-]*", re.IGNORECASE)
 
 _STAND_IN = re.compile(
-    r"\[?REDACTED|<[^<>]*(?:>|$)|\[[a-z _-]+\]|(.)\1*$|.*(?:\.\.\.|…|\*\*\*|xxxx)"
+    r"\[?REDACTED|<[^<>]*(?:>|$)|\[[a-z _-]+\]|![a-z]+$|(.)\1*$|.*(?:\.\.\.|…|\*\*\*|xxxx)"
     r"|(?:.*[-_ ])?(?:your|example|placeholder|dummy|fake|sample|insert|replace)(?:[-_ ]|$)|.*[-_ ]here$",
     re.IGNORECASE,
 )
@@ -52,7 +53,9 @@ _TECHNICAL = re.compile(
     r"(?:sha|md|aes|rsa|base|utf|u?int|float|argon|pbkdf|oauth|hs|rs|x|v|arg|value|param|str|field)-?\d+[a-z-]*|\d+-?[a-z]+",
     re.IGNORECASE,
 )
-_REGEX = re.compile(r"\\[bdswx]|\(\?|\[[\w^]-|\.[*+]")
+# A regular expression, or a form's rules such as `required|min:8`.
+_RULE = re.compile(r"\\[bdswx]|\(\?|\[[\w^]-|\.[*+]|^[a-z]{4,}\|[a-z]{3}")
+_SIGN = re.compile(r"[!@#$%^&*]")
 _NO_PASSWORDS = frozenset(
     """none null nil true false undefined yes on off str string bytes bool boolean int number text any object char
     varchar required optional empty unset hidden default auto await async new lambda function self this value values
@@ -85,7 +88,7 @@ def is_random(value: str, *, at_least: int = 8, odd: float = _RANDOM_FROM) -> bo
 def is_drawn(value: str, *, at_least: int) -> bool:
     """Whether it is random beyond doubt, and no hash or id: it mixes both cases, and is far from any words."""
     is_mixed = not (value.islower() or value.isupper() or value.isdigit())
-    return is_mixed and is_random(value, at_least=at_least, odd=_SURELY_RANDOM_FROM)
+    return is_mixed and not _ALGORITHM.search(value) and is_random(value, at_least=at_least, odd=_SURELY_RANDOM_FROM)
 
 
 def is_reference(value: str) -> bool:
@@ -119,12 +122,25 @@ def _is_made_up(value: str) -> bool:
     """Like the passwords that people think of: letters with digits or signs, and no name or version."""
     if _TECHNICAL.fullmatch(value):
         return False
-    return bool(re.search(r"[A-Za-z]", value) and re.search(r"[\d!@#$%^&*]", value) and not re.search(r"[_./]", value))
+    is_name = "/" in value or "." in value or ("_" in value and not re.match(r"[A-Z][a-z]|.*[!@#%^]", value))
+    return bool(re.search(r"[A-Za-z]", value) and (re.search(r"\d", value) or _SIGN.search(value))) and not is_name
+
+
+def looks_like_password(value: str) -> bool:
+    """Whether it would be taken for one with no name beside it, as `Summer2031!` would and `page2` would not."""
+    if len(value) < 7 or re.search(r"[\s=:]", value) or is_reference(value) or _is_expression(value):
+        return False
+    if is_drawn(value, at_least=12):
+        return True
+    is_plain = not (_SIGN.search(value) or re.search(r"[a-z]\d\d+$|^[A-Z]\w{7,}[a-z]\d$", value)) or re.fullmatch(
+        r"[a-z\d]+-.*", value
+    )
+    return _is_made_up(value) and bool(re.search(r"\d", value)) and not is_plain
 
 
 def _is_phrase(value: str) -> bool:
     words = value.split()
-    plain = all(word.isalnum() for word in words) and len(words) <= 8 and (value[0].islower() or value.istitle())
+    plain = all(word.isalnum() for word in words) and len(words) <= 24 and (value[0].islower() or value.istitle())
     is_about_one = "password" in value.lower() or words[0].lower() in _NO_PASSWORDS
     return plain and _SENTENCE_WORDS.isdisjoint(value.lower().split()) and not is_about_one
 
@@ -137,13 +153,16 @@ def _is_password(value: str, name: Name, setting: Setting) -> bool:
     is_literal = setting >= Setting.SHELL and (name is Name.PASSWORD or value[-1].isdigit())
     if mentions_secret(value) and not (has_digit and is_literal) and not re.search(r"\d(?:\d$|!)", value):
         return False
+    if name is Name.SECRET and re.fullmatch(r"[a-z]+(?:-[a-z]+)+-v\d+", value):
+        return False  # what a vault calls it
     if setting < Setting.SHELL and _TECHNICAL.fullmatch(value):
         return False
     if setting >= Setting.SHELL:
         is_constant = re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", value)
         return not is_constant and (name is Name.PASSWORD or has_digit or value.isalpha())
     if len(value) >= 6 and _is_made_up(value):
-        return setting > Setting.LOOSE or (has_digit and "=" not in value and name is Name.PASSWORD)
+        is_sure = has_digit and "=" not in value and name is Name.PASSWORD
+        return setting > Setting.LOOSE or is_sure or looks_like_password(value)
     one_word = value.isalnum() and (value.islower() or value.isdigit())
     return setting is Setting.LINE and name is Name.PASSWORD and len(value) >= 6 and (one_word or "-" in value)
 
@@ -152,7 +171,7 @@ def is_secret(value: str, name: Name, setting: Setting) -> bool:
     """Whether a value that stands under such a name, written so, is a secret."""
     if name is not Name.VAGUE and setting >= Setting.SHELL and _is_drawn_with_signs(value):
         return True
-    if len(value) < 4 or is_reference(value) or _REGEX.search(value) or value.startswith("--"):
+    if len(value) < 4 or is_reference(value) or _RULE.search(value) or value.startswith("--"):
         return False
     if setting is not Setting.QUOTED and _is_expression(value):
         return False
@@ -161,7 +180,8 @@ def is_secret(value: str, name: Name, setting: Setting) -> bool:
     if name is Name.VAGUE:
         if setting is Setting.LOOSE:
             return is_drawn(value, at_least=16) and not re.search("[:.]", value)
-        is_plain = ":" in value or "abcdefgh" in value.lower() or not re.search(r"[A-Za-z0-9]{10}", value)
+        is_in_parts = not re.search(r"[A-Za-z0-9]{10}", value) and len(set(_SIGN.findall(value))) < 2
+        is_plain = ":" in value or "abcdefgh" in value.lower() or is_in_parts
         return not is_plain and is_random(value, at_least=20 if _HEX.fullmatch(value) else 16)
     if is_random(value, at_least=12 if setting <= Setting.CODE else 8):
         return setting > Setting.CODE or not re.fullmatch(r"[a-z_]*_[a-z_]*\d?|[A-Z_]*_[A-Z_]*", value)
