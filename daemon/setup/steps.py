@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Literal
 
 from daemon.mcp.openings import Openings
-from daemon.protocol import connect
 from daemon.service.install import choose, install_service, service_status, uninstall_service
 from daemon.setup.config_file import Change, edit_file
 from daemon.setup.harnesses import Harness, Part
+from daemon.setup.wiring import missing_daemon
 from echokeep.base.checkouts import enclosing_root
 from echokeep.base.errors import EchokeepError, explain
 from echokeep.base.home import Home
@@ -52,7 +52,8 @@ class Setup:
                 step.result = "updated"
         due = [step for step in steps if step.changes]
         if due and not self.dry_run:
-            what = " and ".join(dict.fromkeys(step.what for step in due))
+            *others, last = dict.fromkeys(step.what for step in due)
+            what = f"{', '.join(others)} and {last}" if others else last
             paths = ", ".join(dict.fromkeys(step.path for step in due))
             question = f"Remove the {what} from" if self.remove else f"Add the {what} to"
             if self.agree(f"{question} {harness.name} ({paths})?"):
@@ -97,10 +98,8 @@ class Setup:
     def advise_on_daemon(self, home: Home) -> None:
         if any(step.what == "service" and step.result not in ("skipped", "failed") for step in self.steps):
             return
-        if connection := connect(home.socket):
-            connection.close()
-        else:
-            self.advice.append("Hooks need a daemon: start one with `echokeep run` or `echokeep service install`.")
+        if advice := missing_daemon(home):
+            self.advice.append(advice)
 
 
 def project_folder(start: str, known: list[Path]) -> Path:

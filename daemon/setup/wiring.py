@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from daemon import last_calls
+from daemon.protocol import connect
 from daemon.setup.config_file import edit_file
 from daemon.setup.harnesses import HOOKS_PART, SERVER, Choices, Harness, Part, harnesses
 from echokeep.base.errors import EchokeepError
@@ -43,3 +44,11 @@ def _wiring(home: Home, harness: Harness) -> Wiring:
 def wirings(home: Home, project: Path | None) -> list[Wiring]:
     known = harnesses(home, [project] if project else [], Choices(allow=False))
     return [_wiring(home, harness) for harness in known if harness.found]
+
+
+def missing_daemon(home: Home) -> str | None:
+    """Advice for when no daemon answers, since the hooks are then silent however well they are installed."""
+    if connection := connect(home.socket):
+        connection.close()
+        return None
+    return "No daemon runs, so agents are told no lessons. Start one with `echokeep service install` or `echokeep run`."

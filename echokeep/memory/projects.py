@@ -14,6 +14,8 @@ from echokeep.store.projects import Project
 
 log = structlog.get_logger()
 
+_REGISTER = "Run `echokeep setup` in the project (`echokeep project add` only registers it), or pass --project PATH."
+
 
 def find(ctx: Context, start: Path | str) -> Project | None:
     """The registered project around a folder."""
@@ -29,7 +31,7 @@ def require(ctx: Context, start: Path | str) -> Project:
     raise EchokeepError(
         "PROJECT_UNKNOWN",
         "not in a registered project",
-        fix=moved.advice if moved else "Run `echokeep project add` at the top of the project, or pass --project PATH.",
+        fix=moved.advice if moved else _REGISTER,
         path=start,
     )
 

@@ -38,7 +38,7 @@ def print_projects(reply: Projects) -> None:
     table(
         ("Project", "Entries", "Worktrees", "Hooks", ""),
         rows,
-        empty="No projects. Add one with `echokeep project add`.",
+        empty="No projects. Run `echokeep setup` in one.",
     )
 
 

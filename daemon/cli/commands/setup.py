@@ -35,7 +35,7 @@ def _print_setup(reply: _Outcome) -> None:
     from daemon.setup.found import by_source
 
     if reply.entries is not None:
-        say(f"{reply.project} is registered, with {reply.entries} entries.")
+        say(f"{reply.project} is registered, with {reply.entries:,} {'entry' if reply.entries == 1 else 'entries'}.")
         for line in by_source(reply.sources):
             say(line)
     elif reply.project:

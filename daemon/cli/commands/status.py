@@ -38,7 +38,8 @@ def print_jobs(reply: Jobs | Status) -> None:
             job.name,
             job.last_run or "never",
             job.next_run or "on request",
-            job.last_error or job.description,
+            # Wrapped descriptions would push the rest of a status off the screen.
+            job.last_error or (job.description if isinstance(reply, Jobs) else ""),
         )
         for job in reply.jobs
     )
@@ -154,7 +155,7 @@ def doctor(
 
     It also shows which clients are connected. Exits 1 if any project has an error.
     """
-    from daemon.setup.wiring import wirings
+    from daemon.setup.wiring import missing_daemon, wirings
 
     home, fixed = Home.from_environment(), []
     if fix:
@@ -166,6 +167,8 @@ def doctor(
     def for_people(_: object) -> None:
         _print_findings(fixed, findings, set() if everywhere else _others_findings())
         _print_clients(clients)
+        if clients and (advice := missing_daemon(home)):
+            say(advice)
 
     emit({**({"fixed": fixed} if fix else {}), "findings": findings, "clients": clients}, for_people)
     if any(finding.severity == "error" for finding in findings):
