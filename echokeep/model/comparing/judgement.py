@@ -10,13 +10,14 @@ from typing import Literal, NamedTuple
 from echokeep.model.comparing.signs import Difference, Signs, measure
 from echokeep.model.comparing.statement import Statement, read_statement
 from echokeep.model.comparing.weights import FITTED, Fitted, Weights
+from echokeep.model.quoting import cut
 
 Relation = Literal["repeat", "reversal"]
 # How sure it must be that two texts are about one thing.
 SURE = 0.6
 # Under a half, since a reversal that is folded as a repeat does more harm than the other way round.
 _DISAGREE = 0.4
-_QUOTED = 4
+_QUOTED_PHRASES, _QUOTED_WORDS = 2, 8
 # In meaningful words.
 _BRIEF, _LONG = 16, 60
 # Gives the cosine of the two texts' embeddings, or None without a model. It is asked only where that matters.
@@ -44,8 +45,17 @@ def _decide(signs: Signs, related_by: Weights, disagree_by: Weights) -> tuple[Re
 
 
 def _quote(stems: Set[str], statement: Statement) -> str:
-    words = [statement.spelling[stem][:60] for stem in dict.fromkeys(statement.sequence) if stem in stems]
-    return "`" + " ".join(words[:_QUOTED]) + " …" * (len(words) > _QUOTED) + "`"
+    """The first phrases that hold these stems, with the small words between them."""
+    spans: list[list[int]] = []
+    for place in sorted(statement.sequence.index(stem) for stem in stems if stem in statement.sequence):
+        between = statement.sequence[spans[-1][1] : place] if spans else ()
+        if spans and len(between) < 3 and not statement.words.intersection(between):
+            spans[-1][1] = place + 1
+        else:
+            spans.append([place, place + 1])
+    phrases = [statement.written[start:end] for start, end in spans[:_QUOTED_PHRASES]]
+    quoted = (cut(" ".join(words[:_QUOTED_WORDS]), 80) + " …" * (len(words) > _QUOTED_WORDS) for words in phrases)
+    return ", ".join(f"`{each}`" for each in quoted) + ", …" * (len(spans) > _QUOTED_PHRASES)
 
 
 def _reason(old: Statement, new: Statement, signs: Signs, difference: Difference) -> str:

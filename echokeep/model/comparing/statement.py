@@ -51,7 +51,7 @@ _PHRASES = (
     (re.compile(r"\btimes? out\b"), "timeout"),
 )
 _FIRST_SENTENCE = re.compile(r".{20,300}?(?:[.!;](?= \S)|(?= [—–] | because ))")
-_CONNECTIVES = frozenset({"before", "after"})
+_EMPTY_WORDS = STOP_WORDS - {"before", "after"}
 
 
 class Clause(NamedTuple):
@@ -74,19 +74,22 @@ class Statement(NamedTuple):
     says_now: bool
     turns_down: bool
     opening: str  # its first sentence, if others follow
-    spelling: dict[str, str]  # each stem as it was first written, in code if it stands there
+    written: tuple[str, ...]  # every word as it was written, in code if it stands there too
 
 
 def _is_compound(token: str) -> bool:
     """Plain words joined by hyphens, which a flag or a tool's name is not."""
-    return "-" in token and token[0] != "-" and token.replace("-", "").isalpha() and token.lower() not in SPELLINGS
+    return token[0] != "-" and token.replace("-", "").isalpha() and token.lower() not in SPELLINGS
 
 
 def _tokens(text: str) -> list[str]:
+    tokens: list[str] = _TOKEN.findall(text)
+    if "-" not in text:
+        return tokens
     return [
         part
-        for token in _TOKEN.findall(text)
-        for part in (token.split("-") if _is_compound(token) else [token])
+        for token in tokens
+        for part in (token.split("-") if "-" in token and _is_compound(token) else [token])
         if part
     ]
 
@@ -98,8 +101,7 @@ def _stem(token: str) -> str:
 
 
 def _meaningful(text: str) -> set[str]:
-    tokens = (token.lower() for token in _tokens(text))
-    return {_stem(token) for token in tokens if token not in STOP_WORDS or token in _CONNECTIVES} - FILLER
+    return set(map(_stem, set(_tokens(text.lower())) - _EMPTY_WORDS)) - FILLER
 
 
 def _sides(clause: str) -> tuple[str, str]:
@@ -139,13 +141,14 @@ def read_statement(text: str) -> Statement:
     code = tuple(filter(None, (tuple(map(_stem, _tokens(span))) for span in spans)))
     text = " ".join(text.split())
     tokens = _tokens(text)
-    values = {_stem(token) for token in tokens if _TECHNICAL.search(token) or token.lower() in NUMBER_WORDS}
+    values = {_stem(token) for token in set(tokens) if _TECHNICAL.search(token) or token.lower() in NUMBER_WORDS}
     values = (values | {word for span in code for word in span}) - {"e.g", "i.e"}
     prose = CHANGE.sub(" ", text)
     parts = _CLAUSE_END.split(_PREFERENCE.sub(r"\1 rather than ", text))
     clauses = [_sides(part) for part in parts]
     words = _meaningful(prose) | values
     refusals, demands = ([frozenset(_meaningful(clause[side]) & words) for clause in clauses] for side in (0, 1))
+    in_code = {_stem(token): token for token in _tokens(" ".join(spans))}
     label = _LABEL.match(prose)
     return Statement(
         tuple(map(_stem, tokens)),
@@ -162,5 +165,5 @@ def read_statement(text: str) -> Statement:
         bool(NOW.search(text)),
         bool(REFUSAL.search(text) or REFUSED.search(text)),
         first[0] if (first := _FIRST_SENTENCE.match(text)) else "",
-        {_stem(token): token for token in reversed([*_tokens(" ".join(spans)), *tokens])},
+        tuple(in_code.get(_stem(token), token) for token in tokens),
     )

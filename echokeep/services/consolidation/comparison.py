@@ -18,7 +18,7 @@ from echokeep.search.embeddings.client import Embedder, ModelUnavailable
 from echokeep.services.consolidation.neighbours import Neighbours
 from echokeep.store import comparing
 from echokeep.store.comparing import Note
-from echokeep.store.db import Db
+from echokeep.store.db import Db, Store
 
 # People keep these files current as a whole, and their entries have no date of their own.
 RULE_FILES = ("instructions", "personal_instructions")
@@ -40,10 +40,15 @@ class Match(NamedTuple):
         return self.new if self.old.pk == note.pk else self.old
 
 
+@lru_cache(maxsize=64)
+def _forbids(heading: str) -> bool:
+    return read_statement(heading).turns_down
+
+
 def text_of(note: Note) -> str:
     """A bullet under "Never do these:" says the opposite without that line."""
     last = note.title.rpartition(STEP)[2]
-    if last.endswith(":") and note.kind in RULE_FILES and read_statement(last).turns_down:
+    if last.endswith(":") and note.kind in RULE_FILES and _forbids(last):
         return f"Never {note.content.lstrip('-*+ ')}"
     return note.content or note.title
 
@@ -57,14 +62,22 @@ def scope_of(note: Note) -> set[str]:
     return {tag for tag in note.tags.splitlines() if tag.startswith("scope:")}
 
 
+class Remembered:
+    """What one round need not work out again on its next page."""
+
+    def __init__(self, store: Store) -> None:
+        self.neighbours = Neighbours(store)
+        self.read = lru_cache(maxsize=1024)(read_statement)
+
+
 class Comparer:
     """Works in one snapshot of the store."""
 
-    def __init__(self, ctx: Context, db: Db, *, model_wait: float, neighbours: Neighbours | None = None) -> None:
+    def __init__(self, ctx: Context, db: Db, *, model_wait: float, remembered: Remembered | None = None) -> None:
         self._ctx, self._db, self._model_wait = ctx, db, model_wait
         self._has_model = ctx.settings.embeddings.enabled and Embedder.of(ctx).is_downloaded
-        self.neighbours = neighbours or Neighbours(ctx.store)
-        self._read = lru_cache(maxsize=512)(read_statement)
+        remembered = remembered or Remembered(ctx.store)
+        self.neighbours, self._read = remembered.neighbours, remembered.read
         self._vector = lru_cache(maxsize=512)(self._embed)
         self._seen_at = cache(lambda entry_id: comparing.seen_at(db, entry_id))
         self._judged: dict[tuple[int, int], Match | None] = {}

@@ -11,9 +11,8 @@ from pathlib import Path
 from echokeep.base.git import git_line
 from echokeep.memory.context import Context
 from echokeep.model.end_dates import end_date
-from echokeep.services.consolidation.comparison import RULE_FILES, Comparer, Match
+from echokeep.services.consolidation.comparison import RULE_FILES, Comparer, Match, Remembered
 from echokeep.services.consolidation.from_the_record import suggest_what_is_due
-from echokeep.services.consolidation.neighbours import Neighbours
 from echokeep.services.consolidation.suggesting import Suggester
 from echokeep.store import comparing, projects, suggestions
 from echokeep.store.comparing import Note
@@ -68,9 +67,9 @@ def _shared_with(db: Db, comparer: Comparer, note: Note) -> list[Note]:
     return others if others and not comparer.repeats_elsewhere(note, GLOBAL) else []
 
 
-def _notice(ctx: Context, pks: list[int], model_wait: float, neighbours: Neighbours | None = None) -> _Noticed:
+def _notice(ctx: Context, pks: list[int], model_wait: float, remembered: Remembered | None = None) -> _Noticed:
     with ctx.store.read() as db:
-        comparer = Comparer(ctx, db, model_wait=model_wait, neighbours=neighbours)
+        comparer = Comparer(ctx, db, model_wait=model_wait, remembered=remembered)
         noticed = _Noticed(list(comparing.notes(db, pks).values()))
         several = projects.count(db) > 1
         for note in noticed.notes:
@@ -118,13 +117,13 @@ def consolidate(
     progress: Callable[[int], None] = lambda done: None,
 ) -> Tally:
     """With `only_embedded`, entries that the model has not read yet are left for a later round."""
-    tally, after, trial, neighbours = Tally(), 0, _Noticed([]), Neighbours(ctx.store)
+    tally, after, trial, remembered = Tally(), 0, _Noticed([]), Remembered(ctx.store)
     while True:
         with ctx.store.read() as db:
             page = comparing.waiting(db, project_ids, only_embedded=only_embedded, after=after, limit=PAGE)
         if not page:
             break
-        noticed = _notice(ctx, page, _MODEL_SECONDS, neighbours)
+        noticed = _notice(ctx, page, _MODEL_SECONDS, remembered)
         if ctx.stopping.is_set():
             return tally
         if dry_run:
