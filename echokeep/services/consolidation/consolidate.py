@@ -68,12 +68,15 @@ def _shared_with(db: Db, comparer: Comparer, note: Note) -> list[Note]:
 
 
 def _notice(ctx: Context, pks: list[int], model_wait: float, remembered: Remembered | None = None) -> _Noticed:
+    """A round, which has something `remembered`, is background work."""
     with ctx.store.read() as db:
         comparer = Comparer(ctx, db, model_wait=model_wait, remembered=remembered)
         noticed = _Noticed(list(comparing.notes(db, pks).values()))
         several = projects.count(db) > 1
         for note in noticed.notes:
             if note.is_lesson and not note.archival and not ctx.stopping.is_set():
+                if remembered:
+                    ctx.requests.give_way()
                 noticed.matches += comparer.matches(note)
                 if several and (others := _shared_with(db, comparer, note)):
                     noticed.shared.append([note, *others])

@@ -23,7 +23,11 @@ def judged(old, new):
         ("Commit the generated files.", "Never commit the generated files.", ["turns down"]),
         ("Always squash commits before merging.", "Don't squash your commits before you merge.", ["newer turns"]),
         ("Never deploy without a review.", "It is fine to deploy without a review.", ["older turns"]),
-        ("Always cache the build." + REASONS, "Never cache the build." + REASONS, ["newer turns down `cache the build`"]),
+        (
+            "Always cache the build." + REASONS,
+            "Never cache the build." + REASONS,
+            ["newer turns down `cache the build`"],
+        ),
         ("Run migrations by hand on staging.", "Never run migrations by hand on staging.", ["by hand on staging`"]),
         ("Dates are handled by moment.js.", "Switched to date-fns.", ["moment.js", "date-fns"]),
         ("Builds run on Jenkins.", "Builds moved to GitHub Actions.", ["Jenkins", "Actions"]),
