@@ -37,7 +37,7 @@ from echokeep.api.history import (
 app = typer.Typer()
 commands = group(app, "history", DAILY, "Search what was said and done in past sessions.")
 
-Limit = Annotated[int, typer.Option(help="At most this many.")]
+Limit = Annotated[int, typer.Option(min=1, help="At most this many.")]
 Offset = Annotated[int, typer.Option(help="Skip this many first.")]
 
 
@@ -77,7 +77,7 @@ def _print_status(reply: HistoryStatus) -> None:
 @command(commands, "on")
 def turn_on(
     no_wait: Annotated[bool, typer.Option("--no-wait", help="Leave past sessions to the daemon.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", "-y", hidden=True)] = False,
+    yes: Yes = False,
     project: ProjectOption = None,
 ) -> None:
     """Read this project's sessions in Claude Code, Codex, Gemini CLI and opencode, past and to come."""
