@@ -1,7 +1,10 @@
 """Writes docs/settings.md and docs/commands.md from the code: python -m scripts.reference"""
 
+import ast
+import inspect
 import json
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +12,7 @@ import typer.main
 
 from daemon.cli.frame import PANELS
 from daemon.cli.main import build
+from echokeep.base.section import Section
 from echokeep.services.settings import defaults
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -20,11 +24,21 @@ def _cell(text: str) -> str:
     return " ".join(text.split()).replace("|", "\\|")
 
 
+def meanings(section: Section) -> dict[str, str]:
+    """Each setting's docstring. Pydantic can read them too, but would parse the source at every start."""
+    found = {}
+    for statement, following in pairwise(ast.parse(inspect.getsource(type(section))).body[0].body):  # type: ignore[attr-defined]
+        match statement, following:
+            case ast.AnnAssign(target=ast.Name(id=key)), ast.Expr(value=ast.Constant(value=str(meaning))):
+                found[key] = meaning
+    return {key: found[key] for key in type(section).model_fields}
+
+
 def settings() -> Iterator[str]:
     for name, section in defaults():
         yield from ("", f"## [{name}]", "", "| key | default | meaning |", "|---|---|---|")
-        for key, field in type(section).model_fields.items():
-            yield f"| `{key}` | `{_cell(json.dumps(getattr(section, key)))}` | {_cell(field.description or '')} |"
+        for key, meaning in meanings(section).items():
+            yield f"| `{key}` | `{_cell(json.dumps(getattr(section, key)))}` | {_cell(meaning)} |"
 
 
 def _rows(name: str, command: Any) -> Iterator[str]:
