@@ -51,7 +51,7 @@ def test_the_json_contract_holds_with_or_without_a_daemon(sandbox, project, runn
     assert (len(found["results"]), found["archived_matches"], found["pending"]) == (1, 1, 0)
     assert found["results"][0].keys() >= ENTRY_KEYS | {"score", "snippet"}
     assert sandbox.json("show", old["id"][:6]).keys() >= ENTRY_KEYS | {"links", "history"}
-    assert sandbox.json("doctor") == {"findings": []}
+    assert sandbox.json("doctor") == {"findings": [], "clients": []}
 
 
 def test_output_for_people_keeps_text_as_text(sandbox, project):
@@ -117,7 +117,7 @@ def test_a_verdict_needs_a_terminal_or_yes(sandbox, project):
 
 def test_review_walks_through_requests_and_contradictions(sandbox, project):
     sandbox.start()
-    asked, a, b = (sandbox.ask("save", project=project, content=text)["id"] for text in ("Ask me.", "Tabs.", "Spaces."))
+    asked, a, b = (sandbox.ask("save", project=project, content=text)["id"] for text in ("Ask me.", "Oars.", "Sails."))
     sandbox.ask("verdict.request", project=project, id=asked, reason="It held twice.")
     sandbox.run("link", a, "contradicts", b)
     assert f"contradicts {b}" in sandbox.run("conflicts").stdout

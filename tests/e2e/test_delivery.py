@@ -2,7 +2,7 @@ import json
 import signal
 from pathlib import Path
 
-from tests.support.sandbox import write
+from tests.support.sandbox import REAL_DEADLINES, write
 
 PUSH = {"tool_name": "Bash", "tool_input": {"command": "git push --force"}}
 
@@ -24,7 +24,7 @@ def test_a_guard_holds_with_the_daemon_up_frozen_and_gone(sandbox, project):
     assert [decision(sandbox, "up"), decision(sandbox, "up")] == ["deny", None]
 
     daemon.process.send_signal(signal.SIGSTOP)
-    assert decision(sandbox, "frozen") == "deny"
+    assert decision(sandbox, "frozen", env=REAL_DEADLINES, **PUSH) == "deny"
     daemon.kill()
     assert [decision(sandbox, session) for session in ("up", "down", "down")] == [None, "deny", None]
     assert decision(sandbox, "other", tool_name="Bash", tool_input={"command": "git push"}) is None

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from daemon.hooks.main import DEADLINES, FINISHING
-from tests.support.sandbox import echoes, entry, wait_until, write
+from tests.support.sandbox import REAL_DEADLINES, echoes, entry, wait_until, write
 
 
 def context_of(done, event):
@@ -14,12 +14,6 @@ def context_of(done, event):
     assert output["hookEventName"] == event
     assert len(output["additionalContext"]) < 10_000
     return output["additionalContext"]
-
-
-def answered(sandbox, event, **payload):
-    """On a loaded machine a hook may miss its deadline, which is its right; so ask in new sessions until not."""
-    sessions = iter(range(10**6))
-    return wait_until(lambda: (done := sandbox.hook(event, session_id=str(next(sessions)), **payload)).stdout and done)
 
 
 def test_a_session_from_start_to_end(sandbox, project):
@@ -31,8 +25,10 @@ def test_a_session_from_start_to_end(sandbox, project):
     (project / "src").mkdir()
     sandbox.start(project)
     wait_until(lambda: sandbox.titles("walrus"))
-    assert "Walrus" in context_of(answered(sandbox, "session-start", source="startup"), "SessionStart")
-    recalled = answered(sandbox, "user-prompt-submit", prompt="walrus " * 150_000, cwd=str(project / "src"))
+    assert "Walrus" in context_of(sandbox.hook("session-start", source="startup"), "SessionStart")
+    recalled = sandbox.hook(
+        "user-prompt-submit", session_id="next", prompt="walrus " * 150_000, cwd=str(project / "src")
+    )
     assert "Walrus" in context_of(recalled, "UserPromptSubmit")
     assert sandbox.hook("user-prompt-submit", prompt="what is for lunch").stdout == ""
     edit = {"tool_name": "Edit", "tool_input": {"file_path": str(project / "src/tusk.py")}}
@@ -52,7 +48,7 @@ def test_a_socket_that_never_answers_is_left_at_the_deadline(sandbox):
         patch.chdir(sandbox.home.data_dir)
         deaf.bind(sandbox.home.socket.name)
         deaf.listen()
-        assert sandbox.hook("user-prompt-submit", prompt="walrus").stdout == ""
+        assert sandbox.hook("user-prompt-submit", prompt="walrus", env=REAL_DEADLINES).stdout == ""
 
 
 @pytest.mark.parametrize("event", DEADLINES)

@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from tests.support import preloaded
 from tests.support.sandbox import ECHOKEEP, REPOSITORY, commit_all, write
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
@@ -31,9 +32,15 @@ def test_the_commands_run_as_written(sandbox, project, page):
     write(sandbox.root / "example.md", "".join(blocks(page, "markdown")[:1]))
     sandbox.run("project", "add")
 
-    program = f'echokeep() {{ {shlex.join(ECHOKEEP)} "$@"; }}\n'
+    executable, inherited = preloaded.for_shell(ECHOKEEP, sandbox.env)
+    program = f'echokeep() {{ {shlex.join(executable)} "$@"; }}\n'
     done = subprocess.run(
-        ["bash", "-exc", program + script(page)], cwd=project, env=sandbox.env, capture_output=True, text=True
+        ["bash", "-exc", program + script(page)],
+        cwd=project,
+        env=sandbox.env,
+        capture_output=True,
+        text=True,
+        pass_fds=inherited,
     )
 
     assert done.returncode == 0, done.stderr

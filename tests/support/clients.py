@@ -16,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tests.support import loopback
-from tests.support.sandbox import REPOSITORY, skip_without, write
+from tests.support.sandbox import PATIENT_HOOKS, REPOSITORY, skip_without, write
 from tests.support.scripted_model import Call, ScriptedModel
 
 _PACKAGES = REPOSITORY / ".cache" / "clients" / "node_modules"
@@ -60,6 +60,7 @@ class Client:
         temporary.mkdir(exist_ok=True)
         # Nothing else of the developer's environment, where real keys and proxies are.
         bare = {"HOME": str(self.user), "PATH": self.sandbox.env["PATH"], "TMPDIR": str(temporary), "LANG": "C.UTF-8"}
+        bare |= PATIENT_HOOKS
         with socket.create_server(("127.0.0.1", 0)) as port, log.open("wb") as output:
             url = f"http://127.0.0.1:{port.getsockname()[1]}"
             process, listener = loopback.start(

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 import anyio
@@ -16,9 +17,16 @@ import tomlkit
 
 from daemon import protocol
 from echokeep.base.home import Home
+from echokeep.store import health
+from tests.support import preloaded
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 ECHOKEEP = [sys.executable, str(REPOSITORY / "echokeep_launcher.py")]
+PATIENT_HOOKS = {"PYTHONPATH": str(REPOSITORY / "tests/support/patient_hooks")}
+# For a test of what a hook does when its time is up.
+REAL_DEADLINES = {"PYTHONPATH": ""}
+# Read now, since each test's environment is cleared of our variables.
+_REQUIRE_ALL = bool(os.environ.get("ECHOKEEP_TESTS_REQUIRE_ALL"))
 
 
 def wait_until(condition, timeout=60):
@@ -32,7 +40,7 @@ def wait_until(condition, timeout=60):
 
 def skip_without(what):
     """Skip for want of something outside the project, except in CI, which must have it."""
-    (pytest.fail if os.environ.get("ECHOKEEP_TESTS_REQUIRE_ALL") else pytest.skip)(f"needs {what}")
+    (pytest.fail if _REQUIRE_ALL else pytest.skip)(f"needs {what}")
 
 
 class Clock:
@@ -85,9 +93,11 @@ class Daemon:
 
     def __init__(self, sandbox, paths, command=None):
         self._log = sandbox.root / f"daemon-{time.monotonic_ns()}.log"
-        with self._log.open("wb") as log:
-            self.process = subprocess.Popen(
-                [*(command or ECHOKEEP), "run", *map(str, paths)], env=sandbox.env, cwd=sandbox.root, stderr=log
+        start = subprocess.Popen if command or not sandbox.can_fork(sandbox.env) else preloaded.Process
+        with self._log.open("wb") as log, open(os.devnull, "r+b") as nothing:
+            streams = {"stdin": nothing, "stdout": nothing, "stderr": log}
+            self.process = start(
+                [*(command or ECHOKEEP), "run", *map(str, paths)], env=sandbox.env, cwd=sandbox.root, **streams
             )
 
     def wait_ready(self):
@@ -126,9 +136,11 @@ class Sandbox:
             "PG",
             # An installed copy has its bytecode. Without it, every process would compile the whole product again.
             "PYTHONDONTWRITEBYTECODE",
+            "PYTHONUNBUFFERED",
         )
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
-        self.env |= {"HOME": str(user), "ECHOKEEP_HOME": str(self.root / "home")}
+        self.env |= {"HOME": str(user), "ECHOKEEP_HOME": str(self.root / "home"), **PATIENT_HOOKS}
+        self._start_settings = preloaded.start_settings(self.env)
         data = self.root / "home"
         self.home = Home(data, data, data / "logs", user / ".claude", user / ".beetl")
         self.project = self.root / "project"
@@ -144,17 +156,17 @@ class Sandbox:
             self._settings.setdefault(name, {}).update(values)
         write(self.home.config, tomlkit.dumps(self._settings))
 
+    def can_fork(self, env):
+        """Whether a preloaded Python will do. A test that sets how Python starts gets one that starts anew."""
+        return preloaded.start_settings(env) == self._start_settings
+
     def run(self, *arguments, cwd=None, stdin="", code=0, env=None):
         """Run the executable, in the project unless told otherwise. `code=None` accepts any exit code."""
-        done = subprocess.run(
-            [*ECHOKEEP, *map(str, arguments)],
-            cwd=cwd or self.project,
-            env=self.env | (env or {}),
-            input=stdin,
-            capture_output=True,
-            text=True,
-            timeout=180,
-        )
+        env = self.env | (env or {})
+        # Hooks and the MCP relay import next to nothing, and have to work that way.
+        forked = self.can_fork(env) and arguments[:1] not in (("hook",), ("mcp",))
+        run = preloaded.run if forked else partial(subprocess.run, capture_output=True, text=True)
+        done = run([*ECHOKEEP, *map(str, arguments)], cwd=cwd or self.project, env=env, input=stdin, timeout=180)
         assert code in (None, done.returncode), done.stdout + done.stderr
         return done
 
@@ -175,8 +187,16 @@ class Sandbox:
         return [result["title"] for result in reply["results"]]
 
     def start(self, *paths, command=None):
-        self.daemons.append(Daemon(self, paths, command))
-        return self.daemons[-1].wait_ready()
+        """Start a daemon. Unless `command` stands in for the executable, wait until it has read what is there."""
+        self.daemons.append(daemon := Daemon(self, paths, command))
+        daemon.wait_ready()
+        if not command:
+            wait_until(lambda: not self._has_unread_files())
+        return daemon
+
+    def _has_unread_files(self):
+        with health.untouched(Path(self.env["ECHOKEEP_HOME"], self.home.store.name)) as db:
+            return db.value("SELECT 1 FROM observations WHERE state IN ('pending', 'claimed') AND attempts = 0")
 
     def mcp(self, session, cwd=None):
         """Run `async def session(call, client)` against a spawned server, with the SDK's own client."""
