@@ -31,7 +31,7 @@ def meanings(section: Section) -> dict[str, str]:
         match statement, following:
             case ast.AnnAssign(target=ast.Name(id=key)), ast.Expr(value=ast.Constant(value=str(meaning))):
                 found[key] = meaning
-    return {key: found[key] for key in type(section).model_fields}
+    return {key: found.get(key, "") for key in type(section).model_fields}
 
 
 def settings() -> Iterator[str]:

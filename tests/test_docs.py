@@ -12,7 +12,7 @@ from echokeep.memory.extensions import Extension
 from echokeep.services.settings import defaults
 from jobs.registry import Handler, handlers
 from jobs.source_file import prepare
-from scripts.reference import pages
+from scripts.reference import meanings, pages
 from tests.support.sandbox import REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
@@ -53,8 +53,8 @@ def test_the_generated_pages_are_current():
 
 def test_every_setting_is_explained_and_read():
     read = {node.attr for node in NODES if isinstance(node, ast.Attribute)}
-    fields = [(key, field) for _, section in defaults() for key, field in type(section).model_fields.items()]
-    assert [key for key, field in fields if not field.description or key not in read] == []
+    explained = [item for _, section in defaults() for item in meanings(section).items()]
+    assert [key for key, meaning in explained if not meaning or key not in read] == []
 
 
 def test_every_mcp_tool_is_documented():
