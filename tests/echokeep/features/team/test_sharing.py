@@ -72,7 +72,8 @@ def test_switching_branches_removes_nothing_for_the_others(machine, database):
     commit_all(a.project)
     settle(a, b)
     before = database.dump()
-    for branch, own in (("main", ["Size the pool from the worker count."]), ("feature", b.texts())):
+    with_the_kept_one = ["Added on the branch.", "Size the pool from the worker count."]
+    for branch, own in (("main", with_the_kept_one), ("feature", b.texts())):
         git(a.project, "checkout", "-q", branch)
         settle(a, b)
         assert b.texts() == ["Added on the branch.", "Edited on the branch."]
