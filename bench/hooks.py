@@ -119,7 +119,7 @@ def main() -> int:
     arguments, lessons, met = parser.parse_args(), Lessons(), True
     with throwaway() as bench:
         if arguments.model:
-            bench.configure(embeddings={"enabled": True, "model": str(arguments.model.resolve())})
+            bench.configure(embeddings={"enabled": True, "model": str(arguments.model.resolve())}, rerank={"enabled": False})
         project = bench.root / "project"
         prepare(bench, project, lessons, arguments.lessons)
         print(f"{'event':<16}{'median':>10}{'p95':>10}{'× Python':>10}{'answered':>10}")

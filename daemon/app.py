@@ -21,6 +21,7 @@ from echokeep.memory.context import Context
 from echokeep.memory.per_project import attempt_each
 from echokeep.memory.redacting import redact_again
 from echokeep.search.embeddings.client import Embedder
+from echokeep.search.embeddings.reranker import Reranker
 from echokeep.services.extensions import installed
 from echokeep.services.settings import load_settings
 from echokeep.sources.echoes.read_ahead import ReadAhead
@@ -49,6 +50,10 @@ class App(Context):
     @property
     def embedder(self) -> Embedder:
         return Embedder.of(self)
+
+    @property
+    def reranker(self) -> Reranker:
+        return Reranker.of(self)
 
     @cached_property
     def worker(self) -> Worker:
@@ -110,5 +115,6 @@ def open_app(home: Home, *, to_stderr: bool) -> Iterator[App]:
         yield app
     finally:
         app.embedder.unload()
+        app.reranker.cancel_fetch()
         app.shared(ReadAhead).drop()
         app.store.close()

@@ -35,6 +35,7 @@ def run_embedding(app: App, beat: Callable[[], None]) -> None:
         beat()
         app.store.texts_changed.clear()
         done = _try_batch(app, wait=0.5)
+        app.reranker.fetch()
         if (error := app.embedder.error) and error != reported:
             reported = error
             log.warning("model.unavailable", model=app.settings.embeddings.model, error=error)
@@ -47,10 +48,13 @@ def run_embedding(app: App, beat: Callable[[], None]) -> None:
 
 
 def embed_waiting(app: App) -> None:
-    """Embed everything now, downloading the model if need be. Without a model this does nothing."""
+    """Embed everything now, downloading the models if need be. Without a model this does nothing."""
     with app.store.read() as db:
         total = vectors.backlog(db)
     done = 0
     while not app.stopping.is_set() and (batch := _try_batch(app, wait=_DOWNLOAD_SECONDS)):
         done += batch
         app.progress("Embedding", done, max(total, done))
+        app.reranker.fetch()
+    if not app.stopping.is_set():
+        app.reranker.fetch(wait=_DOWNLOAD_SECONDS)

@@ -1,6 +1,5 @@
 """Keeping a process that runs for months small."""
 
-import ctypes
 import gc
 import os
 import sys
@@ -8,12 +7,12 @@ import time
 from contextlib import suppress
 
 from echokeep.base.errors import EchokeepError
+from echokeep.base.heap import GLIBC, trim_heap
 from echokeep.base.home import Home
 from echokeep.base.locks import FileLock
 from echokeep.store.db import Store
 from echokeep.store.migrate import open_store, revision_of, revisions
 
-_GLIBC = libc if hasattr(libc := ctypes.CDLL(None), "malloc_trim") else None
 _clear_caches = getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache  # renamed in Python 3.13
 _M_ARENA_MAX = -8
 _BURST_SECONDS = 0.25
@@ -43,8 +42,8 @@ def migrate_apart(home: Home) -> None:
 
 def keep_one_heap() -> None:
     """Call before the first thread, or that gets a second heap, whose top `malloc_trim` cannot give back."""
-    if _GLIBC:
-        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+    if GLIBC:
+        GLIBC.mallopt(_M_ARENA_MAX, 1)
 
 
 def tune_interpreter() -> None:
@@ -74,8 +73,6 @@ class Trimmer:
             # One name that this cache has kept holds a whole MiB of freed objects in memory.
             _clear_caches()
             gc.collect()
-            # glibc keeps what has been freed unless it is asked.
-            if _GLIBC:
-                _GLIBC.malloc_trim(0)
+            trim_heap()
             self._at_trim = used = time.process_time()
         self._at_tick = used

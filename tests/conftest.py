@@ -80,10 +80,8 @@ def hook(call, project):
     return hook
 
 
-@pytest.fixture(scope="session")
-def model_folder():
-    """The default model, downloaded once into the checkout's cache."""
-    name = defaults().embeddings.model
+def cached_model(name, fetch):
+    """Downloaded once into the checkout's cache."""
     folder = location.folder_of(name, REPOSITORY / ".cache")
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / "download.lock")
@@ -92,15 +90,33 @@ def model_folder():
         if not location.onnx_file(folder):
             with pytest.MonkeyPatch.context() as patch:
                 patch.setenv("HF_HOME", str(REPOSITORY / ".cache" / "hub"))
-                location.download(name, folder)
+                fetch(name, folder)
     except Exception as error:
-        skip_without(f"the embedding model ({type(error).__name__})")
+        skip_without(f"the model {name} ({type(error).__name__})")
     finally:
         lock.release()
     return folder
+
+
+@pytest.fixture(scope="session")
+def model_folder():
+    return cached_model(defaults().embeddings.model, location.download)
+
+
+@pytest.fixture(scope="session")
+def reranker_folder():
+    from echokeep.search.embeddings.fetch_reranker import fetch
+
+    return cached_model(defaults().rerank.model, fetch)
 
 
 @pytest.fixture
 def model(sandbox, model_folder):
     """Switch the real model on. Ask for this before `app` or `call`."""
     sandbox.configure(embeddings={"enabled": True, "model": str(model_folder)})
+
+
+@pytest.fixture
+def reranker(sandbox, model, reranker_folder):
+    """Switch the reranking model on too."""
+    sandbox.configure(rerank={"enabled": True, "model": str(reranker_folder), "seconds": 60.0})

@@ -43,7 +43,15 @@ def search(app: App, request: Search) -> Results:
     with app.store.read() as db:
         changes = queue.backlog(db, project_ids, without=background_kinds())
         text = completed(db, request.query, which) if request.unfinished else request.query
-    query = Query(text, which, request.limit, request.offset, request.archived, context_files=request.context_files)
+    query = Query(
+        text,
+        which,
+        request.limit,
+        request.offset,
+        request.archived,
+        context_files=request.context_files,
+        rerank=request.rerank,
+    )
     found = searching.search(app, query)
     # A day with a search ages the entries that it did not find, and no work was done in the other projects.
     if request.record and request.scope != "everywhere":
@@ -58,6 +66,7 @@ def search(app: App, request: Search) -> Results:
         "This folder is in no registered project, so only the global echoes were searched.": unregistered,
         moved.advice if moved else "": moved,
         f"Keywords only: {found.keywords_only}.": found.keywords_only,
+        f"{'Partly' if found.reranked else 'Not'} reranked: {found.not_reranked}.": found.not_reranked,
         f"Indexing is behind by {changes} changed file(s).": changes,
         f"{embeddings} entries are not embedded yet, and are found by keywords only.": embeddings,
         f"{left_out} archival match(es) left out; ask for archived entries to see them.": left_out,
@@ -69,6 +78,7 @@ def search(app: App, request: Search) -> Results:
         changes + embeddings,
         "keyword" if found.keywords_only else "hybrid",
         [notice for notice, applies in notices.items() if applies],
+        found.reranked,
     )
 
 

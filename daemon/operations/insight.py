@@ -44,8 +44,9 @@ def debug(app: App, request: Explain) -> Explanation:
     if not request.query:
         return reply
     everything = search(app, Query(request.query, which, limit=_RANKS_EXAMINED, archived=True, floor=Floor(0, 0)))
-    reply.score = next((hit.score for hit in everything.hits if hit.hash == key.hash), None)
-    shown = [hit.hash for hit in search(app, Query(request.query, which, limit=_RANKS_EXAMINED)).hits]
+    found = search(app, Query(request.query, which, limit=_RANKS_EXAMINED, rerank=True))
+    reply.score = next((hit.score for hit in (*found.hits, *everything.hits) if hit.hash == key.hash), None)
+    shown = [hit.hash for hit in found.hits]
     if entry.state != "active" or entry.layer == "archival":
         reply.verdict = f"left out: it is {entry.layer if entry.state == 'active' else entry.state}"
     elif key.hash in shown:

@@ -19,6 +19,8 @@ class Score:
     relevance: float
     factors: dict[str, float]
     total: float
+    rerank: float | None = None  # the reranking model's score, if it read the entry
+    neighbours: float | None = None  # what relevance gained from the entries beside it, in a reranked search
 
 
 @dataclass(kw_only=True)
@@ -36,6 +38,7 @@ class Results:
     pending: int
     mode: Literal["hybrid", "keyword"]
     notices: list[str]
+    reranked: bool = False
 
 
 class Search(Request[Results], operation="search"):
@@ -56,6 +59,7 @@ class Search(Request[Results], operation="search"):
     record: bool = True
     explain: bool = False
     unfinished: bool = False  # the last word may be half typed
+    rerank: bool = True
 
 
 class ListEntries(Request[Entries], operation="list"):

@@ -16,3 +16,10 @@ def start_module(
         env=os.environ | (env or {}) | {"PYTHONPATH": os.pathsep.join(sys.path)},
         **options,
     )
+
+
+def exit_with_parent() -> None:
+    """For a thread of a child whose stdin is a pipe from its parent, which closes however the parent ends."""
+    while os.read(0, 1):
+        pass
+    os._exit(0)

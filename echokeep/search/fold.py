@@ -1,12 +1,12 @@
 """The last stage of a search: entries that say the same take one place."""
 
-from echokeep.api.search import Score
 from echokeep.search.query import Hit
-from echokeep.store import matches, views
+from echokeep.search.ranking import Ranked
+from echokeep.store import views
 from echokeep.store.db import Db
 
 
-def fold(db: Db, ranked: list[tuple[matches.Candidate, Score]], wanted: int) -> list[Hit]:
+def fold(db: Db, ranked: Ranked, wanted: int) -> list[Hit]:
     """The best `wanted`, with equal texts as one."""
     hits: dict[tuple[str, str], Hit] = {}
     for start in range(0, len(ranked), wanted):

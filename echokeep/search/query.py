@@ -22,6 +22,7 @@ class Query:
     exclude: Collection[str] = ()  # content hashes
     pool: int = 100  # how many of the best by keywords, and of the best by meaning, are ranked
     model_wait: float = 5  # seconds to wait for a model that is on disk but not loaded
+    rerank: bool = False  # it takes a few hundred milliseconds, so only for those who asked and wait
 
 
 @dataclass
@@ -39,6 +40,8 @@ class Found:
     total: int = 0  # of the relevant entries that were ranked; more may lie beyond
     archived_matches: int = 0
     keywords_only: str | None = None  # why the model had no part
+    reranked: bool = False
+    not_reranked: str | None = None  # why reranking was left out or cut short, though it is switched on
 
 
 def floor_of(ctx: Context, query: Query) -> Floor:

@@ -11,6 +11,8 @@ from echokeep.store.matches import Candidate
 # Rarity is judged as if the store held at least this many entries; among three, no word is rare.
 _SMALLEST_STORE = 50
 
+Ranked = list[tuple[Candidate, Score]]
+
 
 class Floor(NamedTuple):
     coverage: float

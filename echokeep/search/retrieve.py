@@ -1,5 +1,6 @@
 """The first stage of a search: the best matches by keywords, and the best by meaning."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import islice
 
@@ -41,13 +42,16 @@ class Pool:
     keywords_only: str | None
 
 
-def retrieve(ctx: Context, db: Db, query: Query, words: Words, size: int, keywords_only: str | None) -> Pool:
+def retrieve(
+    ctx: Context, db: Db, query: Query, words: Words, size: int, keywords_only: str | None, more: Collection[int] = ()
+) -> Pool:
+    """`more` are taken into the pool too, if the filter lets them through and they are embedded."""
     by_words, archival, depth = list(islice(words.bm25, size)), words.archival_weights(), size * _DEPTH
     cosines, contrasts = Similar({}, {})
     try:
         if words.all and not keywords_only:
             # Past `depth` archival matches, their words alone decide whether they count.
-            also, floor = [*by_words, *islice(archival, depth)], floor_of(ctx, query).similarity
+            also, floor = [*by_words, *more, *islice(archival, depth)], floor_of(ctx, query).similarity
             cosines, contrasts = Embedder.of(ctx).similar(
                 query.text, query.filter.project_ids, floor=floor, most=depth, also=also
             )
@@ -62,5 +66,6 @@ def retrieve(ctx: Context, db: Db, query: Query, words: Words, size: int, keywor
     if not query.archived:
         archival |= {pk: 0 for pk, candidate in candidates.items() if candidate.archival and pk in cosines}
     by_meaning = islice((pk for pk in cosines if pk not in archival), size)
-    chosen = {pk: candidates[pk] for pk in (*by_words, *by_meaning) if candidates[pk].hash not in query.exclude}
+    taken = (*by_words, *by_meaning, *(pk for pk in more if pk in cosines and pk not in archival))
+    chosen = {pk: candidates[pk] for pk in taken if candidates[pk].hash not in query.exclude}
     return Pool(by_words, chosen, archival, Similar(cosines, contrasts), keywords_only)

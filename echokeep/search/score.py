@@ -1,6 +1,5 @@
 """The second stage of a search: which of the matches are relevant, and in what order."""
 
-from echokeep.api.search import Score
 from echokeep.memory.context import Context
 from echokeep.model.terms import terms
 from echokeep.search import ranking
@@ -11,9 +10,7 @@ from echokeep.store import matches, projects
 from echokeep.store.db import Db
 
 
-def score(
-    ctx: Context, db: Db, query: Query, words: Words, pool: Pool
-) -> tuple[Found, list[tuple[matches.Candidate, Score]], bool]:
+def score(ctx: Context, db: Db, query: Query, words: Words, pool: Pool) -> tuple[Found, ranking.Ranked, bool]:
     """The pool's relevant entries, best first, and whether its weakest keyword matches are still relevant."""
     floor, (cosines, contrasts) = floor_of(ctx, query), pool.similar
     held = words.weight_held(pool.chosen)

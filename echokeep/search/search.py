@@ -1,12 +1,14 @@
-"""A search is three stages: retrieve, score, fold. It reads only; `record` counts the use."""
+"""A search is four stages: retrieve, score, rerank, fold. It reads only; `record` counts the use."""
 
 import structlog
 
 from echokeep.base.errors import EchokeepError
 from echokeep.memory.context import Context
 from echokeep.memory.sweeps import record_access
+from echokeep.search.embeddings.reranker import Reranker
 from echokeep.search.fold import fold
 from echokeep.search.query import Found, Query
+from echokeep.search.rerank import rerank
 from echokeep.search.retrieve import ask_model, retrieve
 from echokeep.search.score import score
 from echokeep.search.snippets import Snippets
@@ -44,6 +46,8 @@ def search(ctx: Context, query: Query) -> Found:
                 words.widen()
             else:
                 pool *= 4
+        if query.rerank and words.all and not found.keywords_only and Reranker.of(ctx).enabled:
+            found.hits = fold(db, rerank(ctx, db, query, words, pool, ranked, found), wanted)
     found.total = max(found.total, wanted) if len(found.hits) >= wanted else len(found.hits)
     found.hits = found.hits[query.offset :]
     snippets = Snippets(words.all)

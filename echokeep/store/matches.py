@@ -28,6 +28,11 @@ class Candidate(NamedTuple):
     embedded: bool
 
 
+class Beside(NamedTuple):
+    before: int | None
+    after: int | None
+
+
 def indexed_total(db: Db) -> int:
     return int(db.value("SELECT max(pk) FROM entries") or 0)
 
@@ -70,6 +75,18 @@ def best(
     )
     scored = sorted([row for row in rows if row[0] is not None], key=itemgetter(0), reverse=True)
     return {pk: score for score, pk in scored}, [pk for score, pk in rows if score is None]
+
+
+def beside(db: Db, pks: Iterable[int]) -> dict[int, Beside]:
+    """The entries on both sides of each in its file, whatever their state."""
+    same_file = "SELECT o.entry FROM placements o WHERE o.place = p.place"
+    rows = db.rows(
+        f"SELECT p.entry, ({same_file} AND o.line < p.line ORDER BY o.line DESC LIMIT 1),"
+        f" ({same_file} AND o.line > p.line ORDER BY o.line LIMIT 1)"
+        f" FROM placements p WHERE p.entry IN {EACH} ORDER BY p.place DESC",
+        (each(pks),),
+    )
+    return {pk: Beside(before, after) for pk, before, after in rows}
 
 
 def candidates(db: Db, pks: Iterable[int], which: Filter) -> dict[int, Candidate]:

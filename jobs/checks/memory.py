@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from echokeep.base.findings import Finding
 from echokeep.memory.context import Context
 from echokeep.search.embeddings.client import Embedder
+from echokeep.search.embeddings.reranker import Reranker
 from echokeep.store import links, projects
 
 
@@ -16,6 +17,14 @@ def embedding_model(ctx: Context) -> Iterator[Finding]:
             None,
             f"search uses keywords only, because {ctx.settings.embeddings.model} did not load: {error}",
             "Check the network and `embeddings.model`, or set `embeddings.enabled = false`.",
+        )
+    if Reranker.of(ctx).enabled and (error := Reranker.of(ctx).error):
+        yield Finding(
+            "MODEL_UNAVAILABLE",
+            "warning",
+            None,
+            f"search results are not reranked, because {ctx.settings.rerank.model} did not load: {error}",
+            "Check the network and `rerank.model`, or set `rerank.enabled = false`.",
         )
 
 

@@ -148,7 +148,7 @@ class Sandbox:
         write(user / ".gitconfig", "[user]\nname = tester\nemail = tester@example.invalid\n")
         self.daemons = []
         self._settings = {}
-        self.configure(embeddings={"enabled": False}, watch={"settle_seconds": 0.05})
+        self.configure(embeddings={"enabled": False}, rerank={"enabled": False}, watch={"settle_seconds": 0.05})
 
     def configure(self, **sections):
         """Merge tables into config.toml."""

@@ -68,6 +68,7 @@ def search(
     context_file: ContextFiles = None,
     no_record: Annotated[bool, typer.Option("--no-record", help="Do not count this as a use.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Show the parts of each score.")] = False,
+    no_rerank: Annotated[bool, typer.Option("--no-rerank", help="Answer sooner, in a rougher order.")] = False,
     project: ProjectOption = None,
 ) -> None:
     """Search the memory, by words and by meaning."""
@@ -84,6 +85,7 @@ def search(
         context_files=tuple(context_file or ()),
         record=not no_record,
         explain=explain,
+        rerank=not no_rerank,
     )
     emit(send(request), print_results)
 

@@ -141,7 +141,7 @@ def ask(
     # An answer claims more than a list of results does, so it takes recall's stricter similarity.
     floor = Floor(max(ctx.settings.search.min_coverage, 0.4), ctx.settings.recall.min_similarity)
     query = Query(question, Filter(project_ids), _PER_SOURCE, floor=floor, context_files=context_files)
-    found = search.search(ctx, query)
+    found = search.search(ctx, replace(query, rerank=True))
     # Bug sessions are searched apart, so that many memories cannot crowd them out.
     bugs = search.search(ctx, replace(query, filter=Filter(project_ids, kind="beetl"), limit=_PER_SOURCE // 2))
     hits = {hit.entry.id: hit for hit in (*found.hits, *bugs.hits)}

@@ -5,7 +5,7 @@ from typing import TypeVar
 from echokeep.base.section import Section
 from echokeep.model.settings.daemon import Limits, Logs, Queue, Schedule, Watch
 from echokeep.model.settings.git import Git
-from echokeep.model.settings.memory import Ageing, Embeddings, Mcp, Recall, Search
+from echokeep.model.settings.memory import Ageing, Embeddings, Mcp, Recall, Rerank, Search
 from echokeep.model.settings.upkeep import Upkeep
 
 Table = TypeVar("Table", bound=Section)
@@ -20,6 +20,7 @@ class Settings(Section):
     ageing: Ageing = Ageing()
     search: Search = Search()
     embeddings: Embeddings = Embeddings()
+    rerank: Rerank = Rerank()
     recall: Recall = Recall()
     git: Git = Git()
     mcp: Mcp = Mcp()

@@ -70,6 +70,25 @@ class Embeddings(Section):
     """Entries this similar are linked as `related`."""
 
 
+class Rerank(Section):
+    enabled: bool = True
+    """Have a second model reorder the best results of `search` and `ask`. It needs `embeddings.enabled`."""
+    model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    """A BERT cross-encoder's name on huggingface.co, or the absolute path of a folder that holds a cross-encoder."""
+    weight: Share = 0.7
+    """The share of relevance that comes from this model."""
+    min_score: Share = 0.35
+    """An entry under the relevance floor is shown after all if this model scores it so high."""
+    min_follower: Share = 0.15
+    """The score that is enough once another entry has passed the floor."""
+    tokens: PositiveInt = 1600
+    """How much the model reads for one search. The time that it takes is in proportion."""
+    seconds: Annotated[float, Field(gt=0, le=60)] = 2
+    """The most that a search waits for it, once it is loaded. What it has not read by then keeps its order."""
+    idle_seconds: Annotated[float, Field(gt=0, le=86400)] = 300
+    """The model is unloaded after this long unused."""
+
+
 class Recall(Section):
     min_coverage: Share = 0.55
     """Like `search.min_coverage`, for what is injected without being asked for."""

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import structlog
@@ -14,13 +15,14 @@ import structlog
 from echokeep.base.children import start_module
 from echokeep.base.home import Home
 from echokeep.memory.context import Context
-from echokeep.model.settings.memory import Embeddings
+from echokeep.model.settings.memory import Embeddings, Rerank
 from echokeep.search.embeddings import WHOLE, location
 
 log = structlog.get_logger()
 
-_RETRY_SECONDS = 600
+RETRY_SECONDS = 600
 _ANSWER_SECONDS = 120
+QUIET = dict.fromkeys(("OPENBLAS_NUM_THREADS", "HF_HUB_DISABLE_TELEMETRY", "ORT_DISABLE_TELEMETRY"), "1")
 
 
 class ModelUnavailable(Exception):
@@ -32,6 +34,11 @@ class Similar(NamedTuple):
 
     cosines: dict[int, float]
     contrasts: dict[int, float]  # the cosine, with what all the candidates share taken out
+
+
+class Logits(NamedTuple):
+    values: list[float]  # of the first passages
+    out_of_time: bool
 
 
 class _Lane:
@@ -57,13 +64,12 @@ class _Lane:
 class _Process:
     def __init__(self, home: Home, model: str) -> None:
         self.model = model
-        self.queries, self.batches = _Lane(), _Lane()
+        self.lanes = {name: _Lane() for name in ("queries", "batches", "reranks")}
         self.started = threading.Event()
         self.error: str | None = None
         self.used_at = time.monotonic()
-        fds = [self.queries.far_end.fileno(), self.batches.far_end.fileno()]
+        fds = [lane.far_end.fileno() for lane in self.lanes.values()]
         folder = location.folder_of(model, home.data_dir)
-        quiet = dict.fromkeys(("OPENBLAS_NUM_THREADS", "HF_HUB_DISABLE_TELEMETRY", "ORT_DISABLE_TELEMETRY"), "1")
         self._child = start_module(
             "echokeep.search.embeddings.process",
             model,
@@ -74,15 +80,15 @@ class _Process:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             pass_fds=fds,
-            env=quiet,
+            env=QUIET,
         )
-        self.queries.far_end.close()
-        self.batches.far_end.close()
+        for lane in self.lanes.values():
+            lane.far_end.close()
         threading.Thread(target=self._await_start, name="model-start", daemon=True).start()
 
     def _await_start(self) -> None:
         try:
-            self.error = self.queries.receive()
+            self.error = self.lanes["queries"].receive()
         except (OSError, ValueError):
             self.error = "its process ended while loading"
         self.started.set()
@@ -90,8 +96,8 @@ class _Process:
     def end(self) -> None:
         self._child.kill()
         self._child.communicate()
-        self.queries.close()
-        self.batches.close()
+        for lane in self.lanes.values():
+            lane.close()
 
 
 class Embedder:
@@ -139,38 +145,51 @@ class Embedder:
             if self.is_downloaded:
                 self.load(wait=0)
 
-    def _ask(self, request: dict[str, object], *, wait: float = 0, background: bool, answered: bool = True) -> Any:
+    def _ask(self, request: dict[str, object], *, wait: float = 0, lane: str, answered: bool = True) -> Any:
         process = self.load(wait=wait)
         try:
-            return (process.batches if background else process.queries).ask(request, answered=answered)
+            return process.lanes[lane].ask(request, answered=answered)
         except (OSError, ValueError) as error:
             self.unload(process)
             raise ModelUnavailable("the model's process ended") from error
 
     def embed(self, passages: list[str]) -> list[bytes]:
-        return [bytes.fromhex(vector) for vector in self._ask({"passages": passages}, background=True)]
+        return [bytes.fromhex(vector) for vector in self._ask({"passages": passages}, lane="batches")]
 
     def prefetch(self, text: str, projects: Sequence[int], *, wait: float) -> None:
         """Have the scores for `similar` worked out meanwhile."""
-        self._ask({"text": text, "projects": list(projects)}, wait=wait, background=False, answered=False)
+        self._ask({"text": text, "projects": list(projects)}, wait=wait, lane="queries", answered=False)
 
     def similar(self, text: str, projects: Sequence[int], *, floor: float, most: int, also: list[int]) -> Similar:
         """The closest entries and those of `also`."""
         choice = {"floor": floor, "most": most, "also": also}
         request: dict[str, object] = {"text": text, "projects": list(projects), "choice": choice}
-        pks, *columns = self._ask(request, background=False)[0]
+        pks, *columns = self._ask(request, lane="queries")[0]
         return Similar(*({pk: parts / WHOLE for pk, parts in zip(pks, column, strict=True)} for column in columns))
 
     def neighbours(self, vectors: list[bytes], project: int, *, floor: float, most: int) -> list[list[int]]:
         choice = {"floor": floor, "most": most, "also": []}
         request: dict[str, object] = {"vectors": [v.hex() for v in vectors], "projects": [project], "choice": choice}
-        return [pks for pks, *_ in self._ask(request, background=True)]
+        return [pks for pks, *_ in self._ask(request, lane="batches")]
+
+    def rerank(self, folder: Path, query: str, passages: list[str], settings: Rerank) -> Logits | str:
+        """The cross-encoder's logits, or why it failed."""
+        request: dict[str, object] = {
+            "folder": str(folder),
+            "idle_seconds": settings.idle_seconds,
+            "query": query,
+            "passages": passages,
+            "tokens": settings.tokens,
+            "deadline": time.monotonic() + settings.seconds,
+        }
+        answer = self._ask(request, lane="reranks")
+        return answer if isinstance(answer, str) else Logits(*answer)
 
     def unload_if_idle(self) -> None:
         """Also ends a process whose model is no longer the one set, and lets a failed one be tried again."""
         process, settings = self._process, self._settings()
         if process:
-            patience = _RETRY_SECONDS if process.error else settings.idle_seconds
+            patience = RETRY_SECONDS if process.error else settings.idle_seconds
             idle = process.started.is_set() and time.monotonic() - process.used_at > patience
             if idle or process.model != settings.model or not settings.enabled:
                 self.unload(process)
