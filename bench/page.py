@@ -35,7 +35,7 @@ def _fill(bench: Bench, project: Path, corpus: Corpus, entries: int) -> list[str
     """Entries, questions and deliveries. Returns some entries' ids."""
     corpus.write(project, entries, per_file=10_000)
     # Comparing so many entries would keep one core busy throughout.
-    bench.configure(embeddings={"enabled": False}, schedule={"consolidate_seconds": 10**6})
+    bench.configure(embeddings={"enabled": False}, schedule={"consolidate_seconds": 0})
     bench.start()
     bench.ask("project.add", paths=[project])
     bench.ask("gc")

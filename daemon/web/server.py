@@ -1,6 +1,7 @@
 """Listening on loopback, and putting the screens behind the gate."""
 
 import os
+import signal
 import socket
 import threading
 import webbrowser
@@ -55,8 +56,12 @@ def serve(port: int, folder: Path, announce: Callable[[str], None], *, open_brow
             workers=1,
             timeout_graceful_shutdown=3,
         )
+        server = uvicorn.Server(config)
+        # Being stopped is how the page ends, and so no failure. Uvicorn would pass the signal on.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, server.handle_exit)
         announce(gate.url)
         if open_browser:
             # A browser in the terminal does not return until it is closed.
             threading.Thread(target=webbrowser.open, args=(gate.url_for_one_use(),), daemon=True).start()
-        uvicorn.Server(config).run([listener])
+        server.run([listener])

@@ -56,8 +56,8 @@ MOMENTS = {
     "post-tool-use-failure": "After the failure of",
 }
 TRIGGERS = {
-    "command": "A command runs",
-    "path": "A file is touched",
+    "command": "An agent runs",
+    "path": "An agent touches",
     "text": "An edit writes",
     "error": "An error says",
     "prompt": "A prompt says",

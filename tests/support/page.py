@@ -31,7 +31,7 @@ class Client:
 
 @contextmanager
 def serving(sandbox, *flags, command=ECHOKEEP):
-    """The address that it prints. It must write nothing else."""
+    """The address that it prints. It must write nothing else, and end well."""
     command = [*command, "ui", "--json", *flags]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, env=sandbox.env, cwd=sandbox.project, text=True, **pipes) as process:
@@ -40,3 +40,4 @@ def serving(sandbox, *flags, command=ECHOKEEP):
         finally:
             process.terminate()
         assert process.communicate(timeout=60) == ("", "")
+        assert process.returncode == 0
