@@ -6,7 +6,7 @@ from typing import get_args
 from daemon.app import App
 from daemon.arguments import entry_key, scope_ids
 from daemon.dispatch import operation
-from echokeep.api.activity import DeliveryWeek, GetStats, GetTrail, Stats, Trail, Week
+from echokeep.api.activity import WEEKS, DeliveryWeek, GetStats, GetSummary, GetTrail, Stats, Summary, Trail, Week
 from echokeep.api.entries import Layer, Scope, State, Tier
 from echokeep.base.errors import EchokeepError
 from echokeep.features.deliveries import sql as deliveries
@@ -18,14 +18,17 @@ def _with_zeros(counts: dict[str, int], names: object) -> dict[str, int]:
     return dict.fromkeys(get_args(names), 0) | counts
 
 
+def _mondays(today: date, weeks: int) -> list[date]:
+    return [today - timedelta(days=today.weekday(), weeks=back) for back in reversed(range(weeks))]
+
+
 def _in_week(by_day: dict[str, int], monday: date) -> int:
     return sum(by_day.get((monday + timedelta(days=day)).isoformat(), 0) for day in range(7))
 
 
 @operation()
 def stats(app: App, request: GetStats) -> Stats:
-    which, today = Filter(scope_ids(app, request.project, request.scope)), app.today()
-    mondays = [today - timedelta(days=today.weekday(), weeks=back) for back in reversed(range(request.weeks))]
+    which, mondays = Filter(scope_ids(app, request.project, request.scope)), _mondays(app.today(), request.weeks)
     with app.store.read() as db:
         layers, tiers, roles = (views.count_by(db, which, column) for column in ("layer", "tier", "role"))
         states, use = activity.states(db, which.project_ids), activity.use(db, which)
@@ -48,6 +51,24 @@ def stats(app: App, request: GetStats) -> Stats:
         [Week(monday.isoformat(), _in_week(written, monday), _in_week(used, monday)) for monday in mondays],
         counts,
         [DeliveryWeek(monday.isoformat(), _in_week(told, monday), _in_week(stops, monday)) for monday in mondays],
+    )
+
+
+@operation()
+def summary(app: App, request: GetSummary) -> Summary:
+    which, mondays = Filter(scope_ids(app, request.project, "project")), _mondays(app.today(), WEEKS)
+    with app.store.read() as db:
+        layers = views.count_by(db, which, "layer")
+        written, verified = activity.written_and_verified(db, which, since=mondays[0].isoformat())
+        told, stops = (deliveries.by_day(db, which.project_ids, stopped=stopped) for stopped in (False, True))
+        counts = deliveries.counts_in(db, which.project_ids)
+    return Summary(
+        sum(layers.values()),
+        layers.get("archival", 0),
+        verified,
+        counts,
+        [monday.isoformat() for monday in mondays],
+        *([_in_week(by_day, monday) for monday in mondays] for by_day in (written, told, stops)),
     )
 
 

@@ -2,7 +2,7 @@
 
 from daemon.app import App
 from daemon.arguments import scope_ids
-from daemon.consolidating import bring_up_to_date
+from daemon.consolidating import bring_up_to_date_if_quick
 from daemon.dispatch import operation
 from echokeep.api.browsing import Browse, EntryPage, ListFindings, ListQuestions, Questions
 from echokeep.api.status import Findings
@@ -25,8 +25,8 @@ def browse(app: App, request: Browse) -> EntryPage:
 @operation()
 def list_questions(app: App, request: ListQuestions) -> Questions:
     project_ids = scope_ids(app, request.project, "all")
-    uncompared = bring_up_to_date(app, project_ids, at_once=True)
-    return questions.listed(app, project_ids, around=request.around, limit=request.limit, uncompared=uncompared)
+    complete = bring_up_to_date_if_quick(app, project_ids)
+    return questions.listed(app, project_ids, around=request.around, limit=request.limit, complete=complete)
 
 
 @operation(catch_up=False)

@@ -8,6 +8,8 @@ from echokeep.api.entries import Event, Scope
 from echokeep.api.fields import Count, between
 from echokeep.api.messages import Request
 
+WEEKS = 12
+
 
 @dataclass
 class Week:
@@ -45,7 +47,25 @@ class Stats:
 class GetStats(Request[Stats], operation="stats"):
     project: str
     scope: Scope = "project"
-    weeks: Annotated[int, between(1, 520)] = 12
+    weeks: Annotated[int, between(1, 520)] = WEEKS
+
+
+@dataclass
+class Summary:
+    """The part of `Stats` that is quick to count in a large project."""
+
+    entries: int
+    archived: int
+    verified: int
+    deliveries: DeliveryCounts
+    mondays: list[str]
+    written: list[int]  # these three are by week
+    delivered: list[int]
+    stops: list[int]
+
+
+class GetSummary(Request[Summary], operation="summary"):
+    project: str
 
 
 @dataclass

@@ -44,7 +44,7 @@ class Questions:
     questions: list[Question]  # the most useful first
     offset: int
     total: int
-    uncompared: int  # entries that have yet to be compared
+    complete: bool  # false while many entries have yet to be compared
 
 
 class ListQuestions(Request[Questions], operation="questions"):

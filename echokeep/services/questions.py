@@ -46,9 +46,9 @@ def _question(db: Db, waiting: _Waiting) -> Question:
     return Question(waiting.key, waiting.kind, reason, entries, suggestion)
 
 
-def listed(ctx: Context, project_ids: Sequence[int], *, around: str | None, limit: int, uncompared: int) -> Questions:
+def listed(ctx: Context, project_ids: Sequence[int], *, around: str | None, limit: int, complete: bool) -> Questions:
     with ctx.store.read() as db:
         waiting = _in_order(ctx, db, project_ids)
         middle = next((number for number, each in enumerate(waiting) if each.key == around), 0)
         offset = max(0, min(middle - limit // 2, len(waiting) - limit))
-        return Questions([_question(db, each) for each in waiting[offset:][:limit]], offset, len(waiting), uncompared)
+        return Questions([_question(db, each) for each in waiting[offset:][:limit]], offset, len(waiting), complete)

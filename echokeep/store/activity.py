@@ -31,6 +31,18 @@ def entries_by_day(db: Db, which: Filter, column: Literal["date", "last_access"]
     return dict(db.rows(query, (*parameters, since)))
 
 
+def written_and_verified(db: Db, which: Filter, *, since: str) -> tuple[dict[str, int], int]:
+    """The entries of each day from `since` on, and how many of any day are verified."""
+    where, parameters = which.sql()
+    # By the index, a large project's rows would be read once for each layer and tier, at twice the cost.
+    days = db.rows(
+        "SELECT date, count(*), count(verified_at) FROM entries e NOT INDEXED"
+        f" WHERE (date >= ? OR verified_at IS NOT NULL) AND {where} GROUP BY 1",
+        (since, *parameters),
+    )
+    return {day: count for day, count, _ in days if day >= since}, sum(verified for *_, verified in days)
+
+
 def subjects(db: Db, prefix: str, project_ids: Sequence[int]) -> list[str]:
     """Up to two subjects of the trail that start with `prefix`."""
     query = f"SELECT DISTINCT subject FROM audit WHERE subject >= ? AND subject < ? AND project_id IN {EACH} LIMIT 2"

@@ -110,7 +110,8 @@ def count_by(db: Db, which: Filter, column: str) -> dict[str, int]:
 
 
 def active_counts(db: Db) -> dict[int, int]:
-    return dict(db.rows("SELECT project_id, count(*) FROM entries WHERE state = 'active' GROUP BY project_id"))
+    count = "SELECT count(*) FROM entries WHERE project_id = p.id AND state = 'active'"
+    return {project_id: n for project_id, n in db.rows(f"SELECT id, ({count}) FROM projects p") if n}
 
 
 _ENTRIES = f"""

@@ -38,7 +38,21 @@ def test_questions_come_in_a_window_around_the_one_asked_for(call, project):
 
 def test_questions_do_not_wait_for_many_entries_to_be_compared(call, project):
     write(echoes(project), "".join(entry(f"Note {number}", tier="Etched") for number in range(301)))
-    assert call("questions", project=project)["uncompared"] == 301
+    assert call("questions", project=project)["complete"] is False
+    write(echoes(project), entry("One"))
+    assert call("questions", project=project)["complete"] is True
+
+
+def test_the_summary_agrees_with_stats(app, call, project):
+    old = entry("Old", tier="Etched", date="2020-01-01") + entry("Ancient", tier="Traced", date="2020-01-01")
+    write(echoes(project), old + entry("New", date=app.today().isoformat()))
+    call("gc")
+    [found] = call("search", project=project, query="old")["results"]
+    call("verdict.give", project=project, id=found["id"], kind="verified", confirmed_by="page")
+    summary, stats = call("summary", project=project), call("stats", project=project)
+    assert (summary["entries"], summary["archived"], summary["verified"], sum(summary["written"])) == (3, 1, 1, 1)
+    weeks = [(week["week"], week["written"]) for week in stats["activity"]]
+    assert list(zip(summary["mondays"], summary["written"], strict=True)) == weeks
 
 
 @pytest.mark.parametrize("typed", ["mi", "migr", "migratio", "MIGRATI", "staging migr", "überpr"])

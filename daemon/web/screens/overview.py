@@ -10,7 +10,7 @@ from daemon.log_reader import LEVELS, LogReader, Wanted
 from daemon.web.outcomes import Outcome
 from daemon.web.visit import Visit, action, screen
 from daemon.web.words import counted
-from echokeep.api.activity import GetStats
+from echokeep.api.activity import GetSummary
 from echokeep.api.browsing import ListFindings, ListQuestions
 from echokeep.api.jobs import RunJob
 from echokeep.api.queue import ListQueue, Retry
@@ -24,7 +24,7 @@ def overview(visit: Visit) -> Response:
     return visit.show(
         "overview.html",
         health=send(GetStatus()),
-        stats=send(GetStats(project=visit.folder)),
+        stats=send(GetSummary(project=visit.folder)),
         waiting=send(ListQuestions(project=visit.folder, limit=1)).total,
         findings=send(ListFindings()).findings,
         queue=send(ListQueue()).observations,
