@@ -201,8 +201,12 @@ def test_memory_is_searched_as_you_type_filtered_and_paged_and_the_back_button_w
     page.go_back()
     expect(rows).to_have_count(1)
     expect(page.get_by_label("Source")).to_have_value("")
+    page.get_by_role("searchbox").press("Enter")
+    expect(rows.locator("a")).to_be_focused()
+    assert "closely=1" in page.url
     page.get_by_role("searchbox").fill("long " * 1000)
     person.sees("A query holds at most")
+    assert "closely" not in page.url
 
 
 def test_an_entry_is_saved_edited_guarded_tried_rejected_and_erased(person):

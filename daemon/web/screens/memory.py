@@ -10,13 +10,13 @@ from daemon.web.visit import Visit, screen
 from echokeep.api.browsing import Browse
 from echokeep.api.deliveries import TryMoment
 from echokeep.api.entries import Entry, Scope, Tier
-from echokeep.api.search import Search
+from echokeep.api.search import Results, Search
 from echokeep.api.triggers import ListGuards
 from echokeep.base.errors import EchokeepError
 
 
-def _matching(visit: Visit, *, retired: bool) -> tuple[Sequence[Entry], int, list[str]]:
-    """One page of entries, how many there are in all, and what else the person should know."""
+def _matching(visit: Visit, *, retired: bool) -> tuple[Sequence[Entry], int, Results | None]:
+    """One page of entries, how many there are in all, and the search if there was one."""
     paging, scope = visit.paging(), cast(Scope, visit.choice("scope", get_args(Scope), "all"))
     kind, tier, since = visit["kind"] or None, cast(Tier, visit["tier"]) or None, visit["since"] or None
     browse = Browse(
@@ -30,21 +30,22 @@ def _matching(visit: Visit, *, retired: bool) -> tuple[Sequence[Entry], int, lis
         offset=paging.offset,
     )
     if visit["q"].strip() and not retired:
-        # Looking is not using: it must not keep an entry from ageing.
-        found = send(Search(**vars(browse), query=visit["q"], record=False, unfinished=True))
-        return found.results, found.total, found.notices
+        # Looking is not using: it must not keep an entry from ageing. Reranking is too slow for every keystroke.
+        closely = bool(visit["closely"])
+        found = send(Search(**vars(browse), query=visit["q"], record=False, unfinished=True, rerank=closely))
+        return found.results, found.total, found
     page = send(Browse(**vars(browse), retired=retired))
-    return page.entries, page.total, []
+    return page.entries, page.total, None
 
 
 def _listing(visit: Visit, *, retired: bool) -> Response:
     problem = None
     try:
-        entries, total, notices = _matching(visit, retired=retired)
+        entries, total, search = _matching(visit, retired=retired)
     except EchokeepError as error:
         # The search box stays, so that a query can be put right.
-        entries, total, notices, problem = [], 0, [], error
-    return visit.show("memory.html", entries=entries, total=total, notices=notices, problem=problem, retired=retired)
+        entries, total, search, problem = [], 0, None, error
+    return visit.show("memory.html", entries=entries, total=total, search=search, problem=problem, retired=retired)
 
 
 def guards(visit: Visit) -> Response:

@@ -17,6 +17,8 @@ function switchTheme() {
 function keepUpdated(form) {
   const target = document.getElementById(form.dataset.updates);
   const query = () => new URLSearchParams([...new FormData(form)].filter(([, value]) => value)).toString();
+  // A field that asks for what is too slow for every keystroke.
+  const onEnter = form.querySelector("[data-on-enter]");
   let request, timer, isTyping = false;
 
   async function load(seen = "") {
@@ -40,14 +42,29 @@ function keepUpdated(form) {
     request = target.ariaBusy = null;
   }
 
-  function changed(event) {
-    // A run of keystrokes is one step for the back button.
-    const typed = event.target.type === "search";
-    history[typed && isTyping ? "replaceState" : "pushState"](null, "", `?${query()}`);
+  function setAddress(replacing) {
+    history[replacing ? "replaceState" : "pushState"](null, "", `?${query()}`);
     shownAddress = location.search;
-    isTyping = typed;
     clearTimeout(timer);
+  }
+
+  function changed(event) {
+    const typed = event.target.type === "search";
+    if (typed && onEnter) onEnter.value = "";
+    // A run of keystrokes is one step for the back button.
+    setAddress(typed && isTyping);
+    isTyping = typed;
     timer = setTimeout(load, typed ? TYPING_PAUSE_MS : 0);
+  }
+
+  async function finishTyping(event) {
+    if (event.key !== "Enter" || event.target.type !== "search" || event.isComposing) return;
+    event.preventDefault();
+    if (onEnter) onEnter.value = "1";
+    setAddress(true);
+    isTyping = false;
+    await load();
+    if (!isTyping && document.activeElement === event.target) moveThroughItems(1);
   }
 
   async function follow() {
@@ -58,6 +75,7 @@ function keepUpdated(form) {
   }
 
   form.addEventListener("input", changed);
+  form.addEventListener("keydown", finishTyping);
   form.addEventListener("submit", (event) => event.preventDefault());
   if (form.dataset.source) follow();
 }
@@ -76,7 +94,7 @@ function onKey(event) {
     document.querySelector(".switcher")?.removeAttribute("open");
     if (field) event.preventDefault();
     field?.blur();
-  } else if (field?.type === "search" && ["ArrowDown", "Enter"].includes(event.key)) {
+  } else if (field?.type === "search" && event.key === "ArrowDown") {
     event.preventDefault();
     moveThroughItems(1);
   } else if (!(field || event.ctrlKey || event.metaKey || event.altKey)) {
