@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 from bench.harness import ECHOKEEP, Bench, Corpus, percentile, throwaway
-from bench.speed import Report, milliseconds
+from bench.measuring import Report, milliseconds
 
 _TARGET_MS = 200
 _ROUNDS = 20

@@ -5,71 +5,21 @@ import compileall
 import json
 import subprocess
 import sys
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from statistics import median
 
-import psutil
-
+from bench import bulk
 from bench.floor import floor_seconds
 from bench.harness import ECHOKEEP, REPOSITORY, Bench, Corpus, percentile, throwaway, wait_until
+from bench.measuring import MIB, Report, cpu_seconds, family, meanwhile, milliseconds, resident
 from bench.soak import soak
 
-MIB = 2**20
 LARGEST = 100_000
 _NUMBERS = count(10**7)
-# Sweeps and upkeep are started by hand, so that each figure measures one thing.
-_UNSCHEDULED: dict[str, object] = {"decay_seconds": 0, "graduation_seconds": 0}
-
-
-class Report:
-    def __init__(self) -> None:
-        self.missed = False
-
-    def __call__(self, name: str, value: float, unit: str, target: float | None = None) -> None:
-        missed = target is not None and value > target
-        self.missed |= missed
-        verdict = "" if target is None else f"{'MISSED' if missed else 'met'} (target {target:.4g})"
-        print(f"  {name:<52}{value:>9.3g} {unit:<8}{verdict}", flush=True)
-
-
-def milliseconds(action: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    action()
-    return (time.perf_counter() - started) * 1000
-
-
-def family(bench: Bench) -> list[psutil.Process]:
-    """The daemon, and then its children."""
-    assert bench.process
-    daemon = psutil.Process(bench.process.pid)
-    return [daemon, *daemon.children()]
-
-
-def resident(bench: Bench) -> float:
-    """MiB, of the daemon and the model's process."""
-    return float(sum(process.memory_info().rss for process in family(bench)) / MIB)
-
-
-@contextmanager
-def meanwhile(action: Callable[[], object], pause: float = 0) -> Iterator[None]:
-    stop = threading.Event()
-
-    def repeat() -> None:
-        while not stop.wait(pause):
-            action()
-
-    thread = threading.Thread(target=repeat)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()
+# Sweeps are started by hand and comparing is left to `bench.bulk`, so that each figure measures one thing.
+_UNSCHEDULED: dict[str, object] = {"decay_seconds": 0, "graduation_seconds": 0, "consolidate_seconds": 0}
 
 
 def append_median(bench: Bench, corpus: Corpus, project: Path, file: Path) -> float:
@@ -85,7 +35,7 @@ def append_median(bench: Bench, corpus: Corpus, project: Path, file: Path) -> fl
 
 def indexing(bench: Bench, corpus: Corpus, size: int, report: Report, appends: dict[int, float]) -> None:
     project, at_largest = bench.root / "project", size == LARGEST
-    files = corpus.write(project, size, per_file=10_000 if at_largest else 1000)
+    files = corpus.write(project, size)
     floor = floor_seconds(files, bench.root / "floor.db")
     report("floor", floor, "s")
     bench.configure(embeddings={"enabled": False}, schedule=_UNSCHEDULED)
@@ -93,7 +43,7 @@ def indexing(bench: Bench, corpus: Corpus, size: int, report: Report, appends: d
     first = milliseconds(lambda: bench.ask("project.add", paths=[project])) / 1000
     assert bench.ask("status")["projects"][0]["entries"] == size
     report("first keyword index", first, "s")
-    report("  times the floor", first / floor, "x", 4 if at_largest else None)
+    report("  times the floor", first / floor, "x", bulk.TIMES_THE_FLOOR if at_largest else None)
 
     appends[size] = append_median(bench, corpus, project, files[0])
     target = min(100, 2 * appends.get(1000, 50)) if at_largest else 100
@@ -178,11 +128,6 @@ def embedding_again(report: Report) -> None:
         report(f"memory: {sizes[0]:.0f} after the first time, and after the third", sizes[-1], "MiB", sizes[0] + 10)
 
 
-def cpu_seconds(bench: Bench) -> float:
-    """Of the daemon and its children, running or ended."""
-    return float(sum(sum(process.cpu_times()[:4]) for process in family(bench)))
-
-
 def idle(report: Report, seconds: float, *, model: bool) -> None:
     with throwaway() as bench:
         corpus, projects = Corpus(), [bench.root / f"project-{number}" for number in range(200)]
@@ -194,9 +139,11 @@ def idle(report: Report, seconds: float, *, model: bool) -> None:
             bench.commit(project, "notes.txt")
         bench.configure(embeddings={"enabled": model})
         bench.start()
-        bench.ask("run.once", paths=projects)
+        bench.ask("run.once" if seconds else "project.add", paths=projects)
         bench.stop()
         report("restart until ready", bench.start(), "s", 2)
+        if not seconds:
+            return
         if model:
             wait_until(lambda: bench.ask("search", project=projects[0], query="notes")["mode"] == "hybrid", pause=0.5)
         time.sleep(10)
@@ -216,11 +163,14 @@ def idle(report: Report, seconds: float, *, model: bool) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="*", default=[1000, 10_000, LARGEST])
-    parser.add_argument("--keywords-only", action="store_true", help="skip what needs the model, and the embedding")
     parser.add_argument(
-        "--idle-seconds", type=float, default=1200, help="long enough to hold the routine jobs; 0 skips"
+        "--model-up-to", type=int, default=1000, help="the largest size to embed and search; 0 for none"
     )
-    parser.add_argument("--soak-events", type=int, default=100_000, help="0 skips")
+    parser.add_argument("--bulk", nargs="*", choices=bulk.PARTS, default=list(bulk.PARTS), help="parts of bench.bulk")
+    parser.add_argument(
+        "--idle-seconds", type=float, default=0, help="1200 holds the routine jobs; -1 skips the restart too"
+    )
+    parser.add_argument("--soak-events", type=int, default=0, help="100000 shows whether the daemon levels off")
     options = parser.parse_args()
     # An installation has its bytecode, and a checkout may not.
     for package in ("daemon", "echokeep", "jobs", "watchers"):
@@ -231,17 +181,20 @@ def main() -> int:
         with throwaway() as bench:
             corpus = Corpus()
             indexing(bench, corpus, size, report, appends)
-            if not options.keywords_only:
+            if size <= options.model_up_to:
                 searching(bench, corpus, size, report)
-    if not options.keywords_only:
-        print("600 entries embedded three times over")
-        embedding_again(report)
+    for part in options.bulk:
+        print(bulk.PARTS[part].__doc__)
+        bulk.PARTS[part](report)
     if options.soak_events:
         print(f"soak of {options.soak_events:,} file events")
         soak(options.soak_events, report)
-    if options.idle_seconds:
-        print("idle with 200 projects")
-        idle(report, options.idle_seconds, model=not options.keywords_only)
+        if options.model_up_to:
+            print("600 entries embedded three times over")
+            embedding_again(report)
+    if options.idle_seconds >= 0:
+        print("200 projects")
+        idle(report, options.idle_seconds, model=bool(options.model_up_to and options.idle_seconds))
     return int(report.missed)
 
 

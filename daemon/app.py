@@ -64,7 +64,6 @@ class App(Context):
         return JobRunner(self)
 
     def progress(self, label: str, done: int, total: int) -> None:
-        """Move the caller's progress bar, if it has one."""
         if report := reporting_to.get():
             report(label, done, total)
 

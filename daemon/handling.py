@@ -25,6 +25,8 @@ log = structlog.get_logger()
 
 # A commit rewrites most pages of the indexes, so a transaction goes on for as long as nobody waits for the writer.
 _SHORTEST_SECONDS, _LONGEST_SECONDS = 0.03, 2
+# New words go into the index this often. More often would make more segments to merge.
+_KEYWORDS_SECONDS = 0.1
 # What has been read is stored after this long, however much is still to be read.
 _READING_SECONDS = 2
 
@@ -120,7 +122,7 @@ def _store_some(ctx: Context, waiting: deque[_Read]) -> None:
                     _confirm(ctx, db, read, outcome)
                     done += [(read, outcome)] if outcome else []
                 # So that little is left to do once somebody waits.
-                if now - finished > _SHORTEST_SECONDS:
+                if now - finished > _KEYWORDS_SECONDS:
                     db.finish(NEW_KEYWORDS)
                     finished = now = time.monotonic()
                 if ctx.stopping.is_set() or now - started > (

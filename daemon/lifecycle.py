@@ -17,6 +17,7 @@ from daemon.handling import AtWork
 from daemon.logs import configure_logs
 from daemon.mcp.shared_host import SharedHost
 from daemon.notify import Notifier
+from daemon.progress import now_and_then
 from daemon.protocol import Progress, connect, exchange
 from daemon.scheduler import Scheduler
 from daemon.server import Server
@@ -72,12 +73,16 @@ def sole_daemon(home: Home, stop_asked: Callable[[], bool] = lambda: False) -> I
         running.release()
 
 
-def run_once(home: Home, paths: list[str], progress: Progress | None) -> Status:
+def run_once(home: Home, paths: list[str], progress: Progress, *, log_to_stderr: bool) -> Status:
     """Do one round of everything, in the running daemon if there is one."""
     request = RunOnce(paths=paths)
     if connection := connect(home.socket):
         return reply_to(request, exchange(connection, request.operation, as_json(request), progress))
-    with sole_daemon(home), open_app(home, to_stderr=not progress) as app:
+    with sole_daemon(home), open_app(home, to_stderr=log_to_stderr) as app:
+        if log_to_stderr:
+            progress = now_and_then(
+                lambda step, done, total: log.info("run.progress", step=step, done=done, total=total)
+            )
         signal.signal(signal.SIGTERM, lambda *_: app.stopping.set())
         reply = dispatch(app, request.operation, as_json(request), progress)
         if app.stopping.is_set():

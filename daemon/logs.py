@@ -8,6 +8,7 @@ import sys
 import time
 import traceback
 from contextlib import suppress
+from functools import lru_cache
 from io import TextIOWrapper
 
 import structlog
@@ -70,7 +71,12 @@ def _cleaned(value: object) -> object:
         return {str(key): _cleaned(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return list(map(_cleaned, value))
-    return value if isinstance(value, int | float | None) else clean(str(value), limit=16384)
+    return value if isinstance(value, int | float | None) else _clean_text(str(value))
+
+
+@lru_cache(maxsize=16)  # a run of lines shares its event, level, kind and project
+def _clean_text(text: str) -> str:
+    return clean(text, limit=16384)
 
 
 def _without_secrets(_logger: object, _level: str, event: EventDict) -> EventDict:

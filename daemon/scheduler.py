@@ -14,6 +14,7 @@ from echokeep.store import queue
 from jobs.registry import Job, jobs
 
 _CHECK_SECONDS = 5
+_GIVE_WAY_SECONDS = 60
 _RETRY = timedelta(minutes=5)
 # Someone may write a huge number for never, and dates end with the year 9999.
 _LONGEST_SECONDS = 100 * 365 * 86400
@@ -119,6 +120,8 @@ class Scheduler:
     def _run_job(self, job: Job) -> None:
         routine = job.name not in self._overdue
         self._overdue.discard(job.name)
+        # Somebody may be waiting for a first index, and nobody for this.
+        self._app.worker.wait_for_bulk(_GIVE_WAY_SECONDS)
         try:
             self._app.runner.run(job, routine=routine)
         except EchokeepError:

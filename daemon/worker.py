@@ -34,6 +34,7 @@ class Worker:
         self._in_hand: dict[int, Observation] = {}
         self._dependent = threading.RLock()  # for kinds that are not independent, which go one at a time
         self._bulk = Turns()  # one batch at a time, which bounds the memory
+        self._heavy_lines = 0
 
     def _now(self) -> float:
         return self._ctx.clock().timestamp()
@@ -119,7 +120,23 @@ class Worker:
                     break
         return rows
 
+    def wait_for_bulk(self, seconds: float) -> None:
+        """Return once no great number of files or entries is being indexed, or after this long."""
+        with self._changed:
+            self._changed.wait_for(lambda: not self._heavy_lines, seconds)
+
     def _handle_batches(self, line: list[Batch], advance: Callable[[int], None]) -> None:
+        heavy = any(batch.is_heavy for batch in line)
+        with self._changed:
+            self._heavy_lines += heavy
+        try:
+            self._handle_in_order(line, advance)
+        finally:
+            with self._changed:
+                self._heavy_lines -= heavy
+                self._changed.notify_all()
+
+    def _handle_in_order(self, line: list[Batch], advance: Callable[[int], None]) -> None:
         done = 0
         for batch, following in zip_longest(line, line[1:]):
             if self._ctx.stopping.is_set():

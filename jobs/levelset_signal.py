@@ -45,7 +45,7 @@ def prepare(ctx: Context, project: Project | None, observation: Observation) -> 
 
     def commit(db: Db) -> Outcome:
         if row and not levelsets.in_use(db, project.id):
-            db.after_commit(ctx.replan_watches)
+            db.after_commit(lambda: ctx.replan_watches(project.id))
         was_urgent = levelsets.is_urgent(db, project.id, path.stem)
         old = levelsets.put_signal(db, project.id, observation.path, row)
         # The subject may have gone because it is off the record now.

@@ -8,7 +8,7 @@ from echokeep.base.conflicts import conflict_error, conflict_line
 from echokeep.base.files import stamp
 from echokeep.base.findings import Finding
 from echokeep.memory.context import Context
-from echokeep.memory.ingest import Ingested, ingest, ingest_more
+from echokeep.memory.ingest import Ingested, ingest, ingest_more, let_more_go
 from echokeep.memory.keeping import Keeper
 from echokeep.memory.source import Reading, Source
 from echokeep.model.entries import Place
@@ -19,7 +19,7 @@ from echokeep.store.projects import Project
 from echokeep.store.queue import Observation
 from jobs.registry import Commit, Handler, Outcome
 
-# Another writer can have its turn after this many new entries, which take about 50 ms.
+# Another writer can have its turn after this many entries have come or gone, which take about 50 ms.
 _ENTRIES_AT_ONCE = 1000
 
 
@@ -45,7 +45,7 @@ def prepare(source: Source, ctx: Context, project: Project | None, observation: 
 
 @dataclass
 class _Writing:
-    """Stores what was read. A file with many new entries takes several parts."""
+    """Stores what was read. A file that gains or loses many entries takes several parts."""
 
     ctx: Context
     source: Source
@@ -71,18 +71,22 @@ class _Writing:
                 private=self.reading.private,
                 at_most=_ENTRIES_AT_ONCE if self.source.independent else None,
             )
-        return self._go_on(done, 0, db)
+        return self._go_on(done, db)
 
-    def _next_part(self, done: Ingested, start: int, db: Db) -> Outcome:
-        part = ingest_more(self.ctx, db, self.place, done.postponed[start : start + _ENTRIES_AT_ONCE])
-        done = replace(done, added=[*done.added, *part.added], edited=[*done.edited, *part.edited])
-        return self._go_on(done, start + _ENTRIES_AT_ONCE, db)
+    def _next_part(self, done: Ingested, db: Db) -> Outcome:
+        if new := done.postponed[:_ENTRIES_AT_ONCE]:
+            part = ingest_more(self.ctx, db, self.place, new)
+            added, edited = [*done.added, *part.added], [*done.edited, *part.edited]
+            return self._go_on(replace(done, added=added, edited=edited, postponed=done.postponed[len(new) :]), db)
+        gone = list(done.leaving[:_ENTRIES_AT_ONCE])
+        let_more_go(self.ctx, db, self.place, gone)
+        return self._go_on(replace(done, removed=[*done.removed, *gone], leaving=done.leaving[len(gone) :]), db)
 
-    def _go_on(self, done: Ingested, start: int, db: Db) -> Outcome:
-        if start < len(done.postponed):
+    def _go_on(self, done: Ingested, db: Db) -> Outcome:
+        if done.postponed or done.leaving:
             # After a crash between two parts, all of the file is read again, whatever it holds by then.
             files.invalidate(db, self.place.project_id, self.place.path)
-            return Outcome(rest=partial(self._next_part, done, start))
+            return Outcome(rest=partial(self._next_part, done))
         if self.keeper and self.reading.proposals is not None:
             self.keeper.after_ingest(db, done)
         self.reading.after(self.ctx, db, done)

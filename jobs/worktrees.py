@@ -21,7 +21,7 @@ def prepare(ctx: Context, project: Project | None, observation: Observation) -> 
         changed = current != set(project.worktrees)
         if changed:
             projects.set_worktrees(db, project.id, current)
-            db.after_commit(ctx.replan_watches)
+            db.after_commit(lambda: ctx.replan_watches(project.id))
         # Git writes its record before the worktree's own `.git`, so one look may come too early.
         return Outcome(rescan=changed, look_again=not (changed or observation.settled), unwatched=unlinked)
 

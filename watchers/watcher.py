@@ -23,6 +23,8 @@ from watchers.walk import Step, awaits_folders, kinds_of, steps_into, walk
 log = structlog.get_logger()
 
 _SYSCTLS = {errno.ENOSPC: "fs.inotify.max_user_watches", errno.EMFILE: "fs.inotify.max_user_instances"}
+# How many times its own length the rest after planning every scope is.
+_REST = 20
 # Work that waits for a burst to end: a file, one scope's watches, or (None) every scope's.
 Due = Hint | int | None
 
@@ -40,6 +42,8 @@ class Watcher:
         self._folders: dict[int, set[str]] = {}
         self._unwatched: dict[int, OSError | None] = {}  # scopes that rescans must cover, and why
         self._next_fallback = 0.0
+        self._owes_all = False
+        self._rested = 0.0  # from planning every scope
         self.ready = threading.Event()
 
     def changed(self, folder: str, name: str, *, structural: bool) -> None:
@@ -60,10 +64,14 @@ class Watcher:
                 log.warning("watch.overflowed")
             self._note(None)
 
-    def replan(self) -> None:
-        """Work out every scope's watches again, and rescan."""
+    def replan(self, project_id: int | None = None, *, then_all: bool = False) -> None:
+        """Work out one scope's watches again, or (None) every scope's, and rescan.
+
+        With `then_all` the others follow, but not so often that adding projects one by one becomes quadratic.
+        """
         with self._changed:
-            self._note(None)
+            self._owes_all |= then_all
+            self._note(project_id)
 
     def _note(self, due: Due) -> None:
         now = time.monotonic()
@@ -94,6 +102,9 @@ class Watcher:
             if self._unwatched and now >= self._next_fallback:
                 self._next_fallback = now + settings.fallback_seconds
                 return list(self._unwatched)
+            if self._owes_all and now >= self._rested:
+                self._owes_all = False
+                self._note(None)
             deadlines = {
                 due: min(latest + settings.quiet_seconds, first + settings.burst_seconds)
                 for due, (first, latest) in self._bursts.items()
@@ -103,6 +114,7 @@ class Watcher:
                 del self._bursts[due]
             if not ripe and not self._ctx.stopping.is_set():
                 idle_until = self._next_fallback if self._unwatched else now + 10
+                idle_until = min(idle_until, self._rested) if self._owes_all else idle_until
                 self._changed.wait(min([idle_until, *deadlines.values()]) - now)
             return ripe
 
@@ -115,7 +127,7 @@ class Watcher:
             self._plan(project_ids)
 
     def _plan(self, project_ids: list[int] | None) -> None:
-        current = scopes(self._ctx, project_ids)
+        current, started = scopes(self._ctx, project_ids), time.thread_time()
         for project_id in set(self._folders if project_ids is None else project_ids) - current.keys():
             self._keep_only(project_id, set())
             self._unwatched.pop(project_id, None)
@@ -126,6 +138,8 @@ class Watcher:
         with self._ctx.store.write(durable=False) as db:
             refusals = {error.errno: error for error in self._unwatched.values() if error}
             findings.replace(db, "watcher", map(_limit_finding, refusals.values()))
+        if project_ids is None:
+            self._rested = time.monotonic() + _REST * (time.thread_time() - started)
 
     def _plan_scope(self, project_id: int, project: Project | None) -> None:
         self._unwatched.pop(project_id, None)

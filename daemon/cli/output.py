@@ -1,25 +1,27 @@
 """Printing: one JSON object, or text for people. Rich is loaded only when a table or a bar is drawn."""
 
 import json
+import os
 import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import zip_longest
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from daemon.progress import now_and_then
 from daemon.protocol import Progress
 from echokeep.api.messages import as_json
 from echokeep.base.errors import EchokeepError
-
-if TYPE_CHECKING:
-    from rich.console import Console
 
 Reply = TypeVar("Reply")
 mode = SimpleNamespace(json=False)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _BAR_AFTER_SECONDS = 0.3
+# Rich takes a millisecond for each row.
+_MOST_WRAPPED_ROWS = 200
 
 
 def printable(text: object) -> str:
@@ -60,32 +62,56 @@ def complain(problem: dict[str, Any], *, about: str | None = None, label: str = 
     note(f"{label}: {f'{subject}: ' if subject else ''}{problem['message']} [{problem['code']}]\n{problem['fix']}")
 
 
-def console() -> "Console":
+def table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], *, empty: str = "Nothing to show.", paged: bool = False
+) -> None:
+    """With `paged`, one that is taller than the terminal goes to the user's pager."""
+    cells = [list(map(printable, row)) for row in rows]
+    if not cells:
+        say(empty)
+    elif paged and sys.stdout.isatty() and len(cells) >= os.get_terminal_size(sys.stdout.fileno()).lines - 1:
+        import pydoc
+
+        pydoc.pager(_one_line_each([headings, *cells]))
+    elif sys.stdout.isatty() and len(cells) <= _MOST_WRAPPED_ROWS:
+        _print_wrapped(headings, cells)
+    else:
+        print(_one_line_each([headings, *cells]), end="")
+
+
+def _one_line_each(rows: list[Sequence[str]]) -> str:
+    from rich.cells import cell_len
+
+    rows = [[cell.replace("\n", " ").replace("\t", " ") for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip_longest(*rows, fillvalue="")]
+    padded = ((cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=False)) for row in rows)
+    return "".join(f"{'  '.join(row).rstrip()}\n" for row in padded)
+
+
+def _print_wrapped(headings: Sequence[str], rows: list[list[str]]) -> None:
     from rich.console import Console
-
-    # In a pipe nothing is wrapped, so that each row stays one line.
-    return Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 10_000)
-
-
-def table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, empty: str = "Nothing to show.") -> None:
     from rich.table import Column, Table
 
     # An id must survive being copied; other columns may wrap.
     columns = (Column(name, overflow="fold", no_wrap=name.lower() in ("id", "date")) for name in headings)
     drawn = Table(*columns, box=None, pad_edge=False)
     for row in rows:
-        drawn.add_row(*map(printable, row))
-    if drawn.row_count:
-        console().print(drawn)
-    else:
-        say(empty)
+        drawn.add_row(*row)
+    Console(markup=False, highlight=False, emoji=False).print(drawn)
+
+
+def draws_bars() -> bool:
+    return not mode.json and sys.stderr.isatty()
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress | None]:
-    """A bar on stderr that appears once work has taken a moment. None when nobody is watching."""
-    if mode.json or not sys.stderr.isatty():
-        yield None
+def progress_bar() -> Iterator[Progress]:
+    """A bar on stderr that appears once work has taken a moment. In a pipe, a line now and then."""
+    if mode.json:
+        yield lambda *step: None
+        return
+    if not draws_bars():
+        yield now_and_then(lambda label, done, total: note(f"{label}: {done:,} of {total:,}"))
         return
     started = time.monotonic()
     bars: list[Any] = []

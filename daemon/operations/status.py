@@ -17,7 +17,9 @@ from echokeep.base.findings import Finding
 from echokeep.features.codegraph import staleness
 from echokeep.memory import projects
 from echokeep.store import findings, queue, vectors
-from jobs.registry import jobs
+from jobs.registry import Job, jobs
+
+_AGEING = ("decay", "graduation")
 
 
 @operation()
@@ -53,14 +55,20 @@ def run_once(app: App, request: RunOnce) -> Status:
         projects.add(app, path)
     app.catch_up()
     app.catch_up_background()
-    embed_waiting(app)
     scheduled = [job for job in jobs().values() if job.every(app.settings)]
+    # Ageing goes first: archival entries are embedded last, and are not compared.
+    _run_jobs(app, [job for job in scheduled if job.name in _AGEING])
+    embed_waiting(app)
+    _run_jobs(app, [job for job in scheduled if job.name not in _AGEING])
+    app.catch_up()
+    return status(app, GetStatus())
+
+
+def _run_jobs(app: App, scheduled: list[Job]) -> None:
     for done, job in enumerate(scheduled):
         app.progress("Jobs", done, len(scheduled))
         with suppress(EchokeepError):  # recorded, and in the reply
             app.runner.run(job)
-    app.catch_up()
-    return status(app, GetStatus())
 
 
 @operation(catch_up=False)

@@ -30,8 +30,8 @@ class Context:
     # Set when the process is stopping; long work returns at its next page.
     stopping: threading.Event = field(default_factory=threading.Event)
     requests: OpenRequests = field(default_factory=OpenRequests)
-    # Call after a commit that changes what should be watched.
-    replan_watches: Callable[[], None] = lambda: None
+    # Call after a commit that changes what should be watched: in one project, or else in any.
+    replan_watches: Callable[..., None] = lambda project_id=None, then_all=False: None
     # Asks the scheduler, if there is one, to run the named job within a few seconds.
     run_soon: Callable[[str], None] = lambda job: None
     # Enqueues the changes that events missed. The process supplies it, since only `watchers` knows how.
@@ -44,7 +44,10 @@ class Context:
             self._shared.setdefault(kind, kind(*arguments))
         return cast(Shared, self._shared[kind])
 
-    # The process overrides these two, since only it has a worker for the queue.
+    # The process overrides these three, since only it has callers, and a worker for the queue.
+    def progress(self, label: str, done: int, total: int) -> None:
+        """Move the caller's progress bar, if it has one."""
+
     def catch_up(self, project_ids: Iterable[int] | None = None) -> None:
         """Return once the store reflects these projects' files, or (None) all files."""
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from echokeep.memory.context import Context
+from echokeep.memory.keyword_merging import merge_keywords
 from echokeep.model.redaction import redact
 from echokeep.store import meta, texts
 from echokeep.store.db import Db
@@ -32,9 +33,12 @@ def scrub_after_commit(ctx: Context, db: Db) -> None:
 
 def scrub_if_pending(ctx: Context) -> bool:
     """Purge deleted words from the keyword index, the backups and the WAL. False if that must wait."""
-    with ctx.store.write() as db:
+    with ctx.store.read() as db:
         if not meta.get(db, _PENDING):
             return True
+    merge_keywords(ctx)
+    # Nothing is left for this, unless the merge was cut short or an entry came in meanwhile.
+    with ctx.store.write() as db:
         texts.optimize(db)
     if not all([*(purge(ctx) for purge in ctx.extensions.on_erase), ctx.store.empty_wal()]):
         return False

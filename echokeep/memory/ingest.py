@@ -30,6 +30,7 @@ class Ingested:
     private: Sequence[str] = ()  # the text of the place's private blocks
     exposed: Sequence[int] = ()  # edited entries whose old text held some of that
     postponed: Sequence[Proposal] = ()  # new entries past `at_most`, for `ingest_more`
+    leaving: Sequence[int] = ()  # removed entries past `at_most`, for `let_more_go`
 
 
 def ingest(
@@ -48,12 +49,12 @@ def ingest(
     `settled` is for files that may be caught in mid-write: with False an entry that is not found is only
     marked absent, with True those already marked are let go, and with None all go at once. `private` is the
     text of the place's private blocks; stored text that has moved into one is erased. No more than `at_most`
-    new entries are written.
+    entries are added, and no more let go.
     """
     forgotten = verdicts.forgotten_among(db, proposals)
     place_id = placements.place_id(db, place)
     own = placements.own(db, place_id, from_line)
-    matching = Matching([proposal for proposal in proposals if not forgotten.covers(proposal)])
+    matching = Matching([each for each in proposals if not forgotten.covers(each)] if forgotten.all else proposals)
     matching.unchanged(own)
     # While an entry of this place is unaccounted for, any of the proposals may be its edit.
     postponed = matching.set_aside(at_most) if len(matching.taken) == len(own) else []
@@ -77,7 +78,10 @@ def ingest(
     lost = [known for known in own if known.pk not in matching.taken]
     gone = [known.pk for known in lost if settled is None or (settled and known.absent)]
     if lost:
-        placements.mark_absent(db, place_id, [known.pk for known in lost])
+        placements.mark_absent(db, place_id, [known.pk for known in lost if not known.absent])
+    unsettled = len(lost) > len(gone)
+    # Private text is looked for among the entries that have gone, so none of them may linger.
+    gone, leaving = (gone[:at_most], gone[at_most:]) if at_most and not private else (gone, [])
     if gone:
         _let_go(ctx, db, place, place_id, gone)
     if not (added or matching.pairs):
@@ -89,7 +93,8 @@ def ingest(
     writing.follow_places(ctx, db, [*attached, *gone])
     judged = verdicts.judged_among(db, place.project_id, new)
     touched = {*edited, *attached, *gone}
-    touched.update(pk for pk, proposal in added if place.rank == Rank.ARCHIVE or judged.covers(proposal))
+    if judged.all or place.rank == Rank.ARCHIVE:
+        touched.update(pk for pk, proposal in added if place.rank == Rank.ARCHIVE or judged.covers(proposal))
     if added or edited:
         declaring = [*edited, *(pk for pk, proposal in added if proposal.draft.tags)]
         db.together(("links", place.project_id), partial(_relink, ctx, db, place.project_id), declaring)
@@ -97,7 +102,7 @@ def ingest(
         recompute_state(ctx, db, touched)
     db.after_commit(ctx.store.texts_changed.set)
 
-    done = Ingested(place, [pk for pk, _ in added], edited, gone, len(lost) > len(gone), private, exposed, postponed)
+    done = Ingested(place, [pk for pk, _ in added], edited, gone, unsettled, private, exposed, postponed, leaving)
     if private:
         _erase_private(ctx, db, place, private, exposed)
     for follow in ctx.extensions.after_ingest:
@@ -109,6 +114,17 @@ def ingest(
 def ingest_more(ctx: Context, db: Db, place: Place, proposals: Sequence[Proposal]) -> Ingested:
     """Add postponed entries, as if they had been appended to the place."""
     return ingest(ctx, db, place, list(proposals), from_line=sys.maxsize)
+
+
+def let_more_go(ctx: Context, db: Db, place: Place, pks: list[int]) -> None:
+    """Remove entries that an ingest has left marked as absent."""
+    place_id = placements.place_id(db, place)
+    _let_go(ctx, db, place, place_id, pks)
+    placements.drop_if_empty(db, place_id)
+    writing.follow_places(ctx, db, pks)
+    recompute_state(ctx, db, pks)
+    for follow in ctx.extensions.after_ingest:
+        follow(ctx, db, Ingested(place, removed=pks))
 
 
 def _relink(ctx: Context, db: Db, project_id: int, declaring: list[int]) -> None:

@@ -1,6 +1,7 @@
 """Registering projects, and finding the one around a folder. A project is its real path."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import structlog
@@ -56,7 +57,7 @@ def add(ctx: Context, path: Path | str, *, chosen: bool = True) -> Project:
             if chosen and meta.get(db, f"unchosen:{project.id}"):
                 meta.put(db, f"unchosen:{project.id}", None)
                 files.invalidate(db, project.id)
-                db.after_commit(ctx.replan_watches)
+                db.after_commit(partial(ctx.replan_watches, project.id))
             return project
         if projects.count(db) >= ctx.settings.limits.projects:
             raise EchokeepError(
@@ -68,7 +69,8 @@ def add(ctx: Context, path: Path | str, *, chosen: bool = True) -> Project:
         project_id = projects.add(db, root, root.stat().st_dev)
         meta.put(db, f"unchosen:{project_id}", None if chosen else "1")
         projects.set_worktrees(db, project_id, linked_worktrees(root))
-        db.after_commit(ctx.replan_watches)
+        # Another may hold this folder, or share a memory folder with it.
+        db.after_commit(partial(ctx.replan_watches, project_id, then_all=True))
         db.after_commit(lambda: log.info("project.added", project=str(root)))
         project = projects.by_id(db, project_id)
     assert project is not None

@@ -28,8 +28,7 @@ def add(
         ):
             _carry_verdict(db, place.project_id, proposal, proposal.formerly)
     if audited:
-        changes = (audit.Change(place.project_id, new, "created", None, "active", actor) for new in ids.values())
-        audit.record(db, changes, at=ctx.timestamp())
+        audit.record_creation(db, min(ids), max(ids), actor=actor, at=ctx.timestamp())
     return ids
 
 

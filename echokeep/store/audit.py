@@ -24,6 +24,16 @@ def record(db: Db, changes: Iterable[Change], *, at: str) -> None:
     db.insert(
         "audit (at, project_id, subject, action, old, new, actor, note)",
         ((at, *change) for change in changes),
+        verb="INSERT OR FAIL",
+    )
+
+
+def record_creation(db: Db, first: int, last: int, *, actor: str, at: str) -> None:
+    """Of the entries with these keys, and those between."""
+    db.execute(
+        "INSERT OR FAIL INTO audit (at, project_id, subject, action, new, actor)"
+        " SELECT ?, project_id, id, 'created', 'active', ? FROM entries WHERE pk BETWEEN ? AND ? ORDER BY pk",
+        (at, actor, first, last),
     )
 
 

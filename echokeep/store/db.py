@@ -77,7 +77,10 @@ class Db:
         self.raw.executemany(sql, rows)
 
     def insert(self, into: str, rows: Iterable[Sequence[object]], *, verb: str = "INSERT") -> None:
-        """Bulk insert `into` a `table (columns)`. Many rows a statement: with triggers, each has its own journal."""
+        """Bulk insert `into` a `table (columns)`. Many rows a statement: with triggers, each has its own journal.
+
+        With `INSERT OR FAIL` a statement needs no journal, since it is left to the transaction to roll back.
+        """
         remaining = iter(rows)
         while chunk := list(islice(remaining, _ROWS_AT_ONCE)):
             values = f"{verb} INTO {into} VALUES ({', '.join('?' * len(chunk[0]))})"

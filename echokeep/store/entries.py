@@ -52,15 +52,17 @@ def insert(db: Db, project_id: int, reach: Reach, proposals: list[Proposal], *, 
     db.make_room()
     first = 1 + (db.value("SELECT seq FROM sqlite_sequence WHERE name = 'entries'") or 0)
     ids = dict(enumerate(_fresh_ids(db, project_id, proposals), first))
+    kind, shareable, injectable = reach.kind, int(reach.shareable), int(reach.injectable)  # a bool is slow to bind
     db.insert(
         "entries (pk, id, project_id, kind, shareable, injectable, hash, identity, digest, tier, layer, role, date,"
         " origin, category, domain, confidence, author, topic, supersedes, title_key)",
         (
-            (pk, ids[pk], project_id, *reach, body, identity, digest, d.tier, FIRST_LAYER[d.tier],
-             d.role, d.date or today, d.origin, d.category, d.domain, d.confidence, d.author, _topic(d),
-             d.supersedes, title_key(d.title))
+            (pk, ids[pk], project_id, kind, shareable, injectable, body, identity, digest, d.tier, FIRST_LAYER[d.tier],
+             d.role, d.date or today, d.origin, d.category, d.domain, d.confidence, d.author,
+             _topic(d) if d.tags else None, d.supersedes, title_key(d.title))
             for pk, (d, body, identity, digest, _) in enumerate(proposals, first)
         ),
+        verb="INSERT OR FAIL",
     )  # fmt: skip
     texts.insert(db, [Text.of(pk, proposal.draft) for pk, proposal in enumerate(proposals, first)])
     return ids

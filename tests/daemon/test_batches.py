@@ -201,3 +201,44 @@ def test_forgotten_and_rejected_texts_stay_so_in_a_file_smaller_than_their_numbe
     write(echoes(project, "two"), entry("Fox"))
     app.catch_up()
     assert stored(app) == []
+
+
+def test_scheduled_jobs_can_wait_for_bulk_work(app, many, intercept, monkeypatch):
+    monkeypatch.setattr("daemon.batches.MANY_FILES", len(ROLES))
+    seen = []
+    job = threading.Thread(target=lambda: (app.worker.wait_for_bulk(60), seen.append(stored(app))))
+    intercept(lambda row, commit: (row.path == str(many[0]) and job.start()) or commit)
+    app.catch_up()
+    job.join()
+    assert seen == [ROLES]
+
+
+def test_many_entries_leave_in_parts(app, call, project, short_parts):
+    path = write(echoes(project), "".join(map(entry, ROLES)))
+    app.catch_up()
+    write(path, entry(ROLES[0]))
+    left = []
+    app.extensions = replace(app.extensions, after_ingest=[lambda ctx, db, done: left.append(len(done.removed))])
+    app.catch_up()
+    assert (stored(app), list(filter(None, left))) == (ROLES[:1], [2, 2, 2, 2, 2, 1])
+    with app.store.read() as db:
+        assert db.value("SELECT count(*) FROM placements") == 1
+
+
+@pytest.mark.parametrize("link", ["**Tags**: topic:release", "**Supersedes**: Step {before}"])
+def test_the_work_for_a_chain_of_successors_grows_with_its_length(app, call, project, link):
+    def steps(role, length):
+        texts = (
+            f"## Notes — Step {role}{n} (2026-01-05)\n{link.format(before=f'{role}{n - 1}')}\n\nWay {role}{n}.\n\n"
+            for n in range(length)
+        )
+        write(echoes(project, role), "".join(texts).replace("release", role))
+        ticks = []
+        with app.store.exclusive() as db:
+            db.raw.set_progress_handler(lambda: ticks.append(1), 1000)
+        app.catch_up(tie=False)
+        return len(ticks)
+
+    short, long = steps("a", 100), steps("b", 800)
+    assert stored(app) == ["Step a99", "Step b799"]
+    assert long < 12 * short

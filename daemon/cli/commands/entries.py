@@ -49,7 +49,7 @@ def print_results(reply: Results) -> None:
 
 def print_entries(reply: Entries) -> None:
     rows = ((e.id, e.date, e.tier, e.layer, e.role, "; ".join([e.title, *e.warnings])) for e in reply.entries)
-    table(("Id", "Date", "Tier", "Layer", "Role", "Title"), rows, empty="No entries.")
+    table(("Id", "Date", "Tier", "Layer", "Role", "Title"), rows, empty="No entries.", paged=True)
 
 
 @command(app, "search", DAILY)

@@ -8,7 +8,7 @@ import typer
 from daemon import without_rich
 from daemon.cli.commands.status import print_jobs, print_status
 from daemon.cli.frame import CURATE, OPERATE, RUN, DryRun, OnlyProject, command, group, send, where
-from daemon.cli.output import emit, progress_bar, say, table
+from daemon.cli.output import draws_bars, emit, progress_bar, say, table
 from echokeep.api.jobs import Collect, Collected, ListJobs, RunJob
 from echokeep.api.queue import ListQueue, Queue, Retry
 from echokeep.base.home import Home
@@ -33,7 +33,7 @@ def run(
         emit({"stopped": True}, lambda _: None)
         return
     with progress_bar() as progress:
-        reply = run_once(home, folders, progress)
+        reply = run_once(home, folders, progress, log_to_stderr=not draws_bars())
     emit(reply, print_status)
     if any(job.last_error for job in reply.jobs):
         raise typer.Exit(1)

@@ -32,14 +32,3 @@ def check_and_back_up(ctx: Context, *, dry_run: bool) -> Path | None:
         with ctx.store.write(durable=False) as db:
             findings.replace(db, _OWNER, [])
     return backup
-
-
-def merge_keywords(ctx: Context) -> int:
-    """Optimise the keyword index, yielding the writer after each step. Returns the steps taken."""
-    steps = 0
-    while not ctx.stopping.is_set():
-        with ctx.store.write(durable=False) as db:
-            if not health.merge_keywords(db, first=not steps):
-                break
-        steps += 1
-    return steps

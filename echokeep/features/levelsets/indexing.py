@@ -39,7 +39,7 @@ class _Report(Reading):
             if gone or done.edited:
                 erasure.scrub_after_commit(ctx, db)
         if self.row and not sql.in_use(db, project.id):
-            db.after_commit(ctx.replan_watches)
+            db.after_commit(lambda: ctx.replan_watches(project.id))
         if sql.put_report(db, project.id, path, self.row):
             synthesis.request(ctx, db, project)
 

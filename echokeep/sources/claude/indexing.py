@@ -49,7 +49,8 @@ class _Settings(Reading):
 
     def after(self, ctx: Context, db: Db, done: Ingested) -> None:
         if self.memo != files.memo(db, self.hint):
-            db.after_commit(ctx.replan_watches)
+            # The user's own settings bear on every project.
+            db.after_commit(lambda: ctx.replan_watches(self.hint.project_id or None))
 
 
 @dataclass(kw_only=True)

@@ -77,7 +77,7 @@ def namesakes(ctx: Context, project: Project) -> list[Project]:
     """The other projects that Claude Code gives the same folder. One that has been moved away does not count."""
     name = folder_pattern(str(project.path))
     with ctx.store.read() as db:
-        paths = sql.project_paths(db)
+        paths = sql.project_paths(db, like="*" + name.replace("-", "*"))
         same = [projects.by_id(db, pk) for pk, path in paths if pk != project.id and folder_pattern(path) == name]
     return [other for other in same if other and is_available(other)]
 

@@ -3,9 +3,9 @@
 from echokeep.store.db import Db
 
 
-def project_paths(db: Db) -> list[tuple[int, str]]:
-    """Each registered project's id and path. Asked once for every project, so it builds no `Project`."""
-    return db.rows("SELECT id, path FROM projects WHERE NOT removed")
+def project_paths(db: Db, *, like: str = "*") -> list[tuple[int, str]]:
+    """Each registered project's id and path, if that matches the glob. It builds no `Project`, being asked so often."""
+    return db.rows("SELECT id, path FROM projects WHERE NOT removed AND path GLOB ?", (like,))
 
 
 def has_source(db: Db, project_id: int, kind: str, source: str) -> bool:

@@ -4,6 +4,7 @@ It is a process and no thread, which would keep the interpreter from the daemon'
 """
 
 import dataclasses
+import gc
 import marshal
 import os
 import pickle
@@ -100,6 +101,7 @@ class ReadAhead:
 
 def main(limit: str) -> None:
     signal.alarm(_LIFE_SECONDS)  # nobody may come for the answer
+    gc.disable()  # it makes many objects and no cycles
     # Plain tuples load faster than objects.
     fields = attrgetter(*(field.name for field in dataclasses.fields(Draft)))
     answers = {}

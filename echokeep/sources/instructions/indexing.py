@@ -59,7 +59,7 @@ class _Rules(Document):
         self.catalog.announced = True
         project_id, members = self.hint.project_id, self.catalog.members
         if any(not layout.classify(path) for path in members.keys() - self.catalog.watched):
-            db.after_commit(ctx.replan_watches)
+            db.after_commit(lambda: ctx.replan_watches(project_id))
         read = {hint for hint in files.stamps(db, project_id) if hint.kind in layout.PATTERNS}
         wanted = {Hint(member.kind, path, project_id) for path, member in members.items() if is_utf8(path)}
         outdated = [hint for hint in read | wanted if files.memo(db, hint) != _memo(self.catalog, hint)]

@@ -31,6 +31,16 @@ def upgrade() -> None:
         if _NOT_PERSONAL in sql:
             op.execute(f"DROP TRIGGER {name}")
             op.execute(sql.replace(_NOT_PERSONAL, "shareable"))
+    # With no function call and no upsert, which would each make SQLite journal every page that an insert touches.
+    # A new entry has no row in the outbox yet, and its digest is as good as a random stamp.
+    op.execute("DROP TRIGGER team_entry_added")
+    op.execute(
+        "CREATE TRIGGER team_entry_added AFTER INSERT ON entries WHEN NEW.shareable"
+        " AND EXISTS (SELECT 1 FROM team_shares WHERE project_id = NEW.project_id AND NOT applying) BEGIN"
+        " INSERT INTO team_outbox (project_id, kind, subject, stamp, seen, judged, private)"
+        " SELECT project_id, 'entry', NEW.pk, (NEW.digest >> 1) + NEW.pk, cursor, 0, 0 FROM team_shares"
+        " WHERE project_id = NEW.project_id AND NOT applying; END"
+    )
     returned = dict(map(tuple, triggers))["team_entry_returned"]
     op.execute(
         "CREATE TRIGGER team_entry_shareable AFTER UPDATE OF shareable ON entries"
