@@ -118,6 +118,8 @@ def main() -> int:
     parser.add_argument("--model", type=Path, help="the embedding model's folder; without it, keywords only")
     arguments, lessons, met = parser.parse_args(), Lessons(), True
     with throwaway() as bench:
+        # An installed package has its bytecode, as Python's own start does.
+        bench.env.pop("PYTHONDONTWRITEBYTECODE", None)
         if arguments.model:
             bench.configure(embeddings={"enabled": True, "model": str(arguments.model.resolve())}, rerank={"enabled": False})
         project = bench.root / "project"

@@ -12,12 +12,22 @@ from echokeep.search.triggers.evidence import AGAINST, FOR
 KINDS = ("prompt", "command", "edit", "failure")
 _SIGNS = ("base", *FOR, *AGAINST)
 # The cost of a weight, and of a kind of moment's departure from it, for each squared unit.
-SHRINK, SHRINK_KINDS = 0.3, 5
+SHRINK, SHRINK_KINDS = 0.3, 10
 # Where the others start from 0, these start from what they plainly mean. They are too rare to be learnt in full.
 _EXPECTED = {
     "forbidden_command": 4,
     "forbidden_code": 4,
     "ruled_file": 4,
+    "forbidden_phrase": 3,
+    "needs_option": 3,
+    "same_program": 2,
+    "half_forbidden": -2,
+    "other_action": -2,
+    "reports": -3,
+    "pointer": -2,
+    "other_file": -2,
+    "excepted": -5,
+    "own_bug": -1.5,
     "forbidden_tool": 2,
     "rival_tool": 4,
     "occasion_command": 2,
@@ -32,7 +42,7 @@ _EXPECTED = {
     "chatter": -5,
     "slip": -3,
 }
-_STEPS = 300
+_STEPS = 200
 
 
 class Case(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from echokeep.model.entries import IMPORTANCE
+from echokeep.store import lessons
 from echokeep.store.db import EACH, Db, each
 from echokeep.store.views import Filter
 
@@ -37,10 +38,30 @@ class Candidate(NamedTuple):
     standing: int  # from ENDORSED to ROUTINE
 
 
+class Among(NamedTuple):
+    """These entries, those with a trigger, and those that were added, changed or audited after these keys."""
+
+    pks: list[int]
+    entry: int
+    change: int
+    audit: int
+
+
+_AMONG = """(SELECT value AS pk FROM json_each(?) UNION SELECT pk FROM entries WHERE pk > ?
+    UNION SELECT entry FROM entry_changes WHERE id > ?
+    UNION SELECT pk FROM audit a CROSS JOIN entries ON entries.id = a.subject WHERE a.id > ?
+    UNION SELECT entry FROM entry_triggers) CROSS JOIN entries e USING (pk)"""
+
+
+def last_changes(db: Db) -> tuple[int, int, int]:
+    return *lessons.position(db), db.value("SELECT coalesce(max(id), 0) FROM audit")
+
+
 def candidates(
     db: Db,
     which: Filter,
     limit: int,
+    among: Among | None,
     *,
     instructions: bool,
     endorsed: Collection[int],
@@ -55,11 +76,13 @@ def candidates(
     unscoped = "(SELECT instr(char(10) || tags, char(10) || 'scope:') = 0 FROM texts t WHERE t.pk = e.pk)"
     pool = f"{_IS_INSTRUCTION} AND {unscoped}" if instructions else f"NOT {_IS_INSTRUCTION}"
     order = "e.pk" if instructions else f"CASE e.tier {_TIER} END DESC, e.decay_score DESC, e.date DESC, e.pk DESC"
+    source, narrowed = (_AMONG, (each([*among.pks, *endorsed]), *among[1:])) if among else ("entries e", ())
+    classed = (each(endorsed), _BINDING, _ADVISING, _ADVISING)
     rows = db.rows(
-        f"SELECT e.pk, e.hash, {_CLASS} AS standing FROM entries e WHERE {where} AND {pool} AND e.layer != 'archival'"
+        f"SELECT e.pk, e.hash, {_CLASS} AS standing FROM {source} WHERE {where} AND {pool} AND e.layer != 'archival'"
         f" AND (e.confidence >= ? OR e.verified_at IS NOT NULL) AND e.hash NOT IN {EACH}"
         f" ORDER BY standing, e.project_id DESC, e.stale IS NOT NULL, {order} LIMIT ?",
-        (each(endorsed), _BINDING, _ADVISING, _ADVISING, *parameters, min_confidence, each(without), limit),
+        (*classed, *narrowed, *parameters, min_confidence, each(without), limit),
     )
     return list(map(Candidate._make, rows))
 

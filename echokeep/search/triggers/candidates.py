@@ -1,6 +1,7 @@
 """The few lessons that are worth a closer look at a moment, each with its signs."""
 
 import math
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
@@ -9,14 +10,15 @@ from statistics import fmean
 from typing import NamedTuple
 
 from echokeep.memory.context import Context
+from echokeep.model.reports import only_reports
 from echokeep.search.embedding import vectors_fit_model
 from echokeep.search.embeddings.client import Embedder, ModelUnavailable
 from echokeep.search.triggers import paths, routine
 from echokeep.search.triggers.clues import Clues
 from echokeep.search.triggers.evidence import Evidence, Signs
 from echokeep.search.triggers.index import Index, rarities
-from echokeep.search.triggers.lesson import Lesson
-from echokeep.search.triggers.library import Library
+from echokeep.search.triggers.lesson import READ, Lesson
+from echokeep.search.triggers.library import LESSONS_KEPT, Library
 from echokeep.search.triggers.paths import Scope
 from echokeep.search.triggers.span_signs import note_spans
 from echokeep.search.triggers.word_signs import word_signs
@@ -24,7 +26,9 @@ from echokeep.store import lessons
 from echokeep.store.db import Db
 from echokeep.store.lessons import Row
 
-_BY_WORDS, _BY_MEANING = 24, 12
+# How many are found by words and by meaning. In a large project each has to be read anew, so they are fewer, and
+# fewest at a command or a read, which come at every tool call.
+_USUAL, _LARGE, _LARGE_AND_OFTEN = (24, 12), (10, 5), (5, 0)
 # Lessons for other folders, and those that are gone, thin out what is found.
 _DEPTH = 3
 _LEAST_COSINE = 0.15
@@ -33,6 +37,10 @@ _SHARPNESS = 1.5
 # A moment with more terms than this shares some with every lesson, so each counts for less.
 _FEW_TERMS = 20
 _THINNING = 0.8
+_ONLY_POINTS = re.compile(
+    r"\|[^\n]{0,160}\|\s*$|[-* ]*\[[^\]]{1,200}\]\([^)]{1,200}\)\W*$|This (?:is an?|project|repo)"
+)
+_NOT_IN_TESTS = re.compile(r"(?i)\b(?:outside(?: of)?|except(?: in| for)?) tests|\bin (?:production|non-test) code")
 
 
 class Candidate(NamedTuple):
@@ -52,8 +60,8 @@ def gather(ctx: Context, db: Db, project_ids: Sequence[int], indexes: Sequence[I
     asked = bool(clues.gist) and _ask_model(ctx, db, project_ids, clues.gist)
     rarity, thinned = rarities(indexes, clues.terms), min(1, _FEW_TERMS / max(len(clues.terms), 1)) ** _THINNING
     weights = {term: rarity[term] ** _SHARPNESS * share * thinned for term, share in clues.terms.items()}
-    # These come at every tool call, and what fits them stands out.
-    wanted = _BY_WORDS // 2 if clues.moment.kind in ("command", "read") else _BY_WORDS
+    size, is_often = sum(index.size for index in indexes), clues.moment.kind in ("command", "read")
+    wanted, wanted_close = _USUAL if size <= LESSONS_KEPT else _LARGE_AND_OFTEN if is_often else _LARGE
     scored = []
     for index in indexes:
         with index.lock:
@@ -62,13 +70,13 @@ def gather(ctx: Context, db: Db, project_ids: Sequence[int], indexes: Sequence[I
     cosines: dict[int, float] = {}
     if asked:
         with suppress(ModelUnavailable):
-            most = _BY_MEANING * _DEPTH
+            most = wanted_close * _DEPTH
             cosines, _ = Embedder.of(ctx).similar(
                 clues.gist, project_ids, floor=_LEAST_COSINE, most=most, also=by_words
             )
     loaded = lessons.load(db, {*by_words, *cosines}, project_ids, min_confidence=ctx.settings.ageing.low_confidence)
     rows = {row.pk: row for row in loaded if row.is_live and _may_apply(row, clues)}
-    chosen = [*islice(filter(rows.get, by_words), wanted), *islice(filter(rows.get, cosines), _BY_MEANING)]
+    chosen = [*islice(filter(rows.get, by_words), wanted), *islice(filter(rows.get, cosines), wanted_close)]
     # Equal texts would each count against silence.
     distinct = {(rows[pk].hash, rows[pk].title): rows[pk] for pk in chosen}
     of_moment = _of_moment(clues)
@@ -76,7 +84,7 @@ def gather(ctx: Context, db: Db, project_ids: Sequence[int], indexes: Sequence[I
     # While most are still waiting for their vectors, having none would count against them.
     by_meaning = bool(cosines) and 2 * sum(each.row.embedded for each in candidates) > len(candidates)
     _compare(candidates, cosines if by_meaning else {})
-    return Pool(candidates, weights, sum(index.size for index in indexes), by_meaning)
+    return Pool(candidates, weights, size, by_meaning)
 
 
 def _ask_model(ctx: Context, db: Db, project_ids: Sequence[int], text: str) -> bool:
@@ -100,14 +108,17 @@ def _may_apply(row: Row, clues: Clues) -> bool:
 
 def _of_moment(clues: Clues) -> Signs:
     """The signs that hold for every lesson alike."""
-    signs = {"task": math.log(min(len(clues.terms), 8) / 8 + 0.1)}
+    # A command says all that it has to in two words.
+    signs = {} if clues.moment.kind == "command" else {"task": math.log(min(len(clues.terms), 8) / 8 + 0.1)}
     match clues.moment.kind:
         case "prompt":
             signs["only_asks"] = routine.only_asks(clues.gist)
             signs["small_change"] = routine.is_small_change(clues.gist)
+            signs["new_work"] = routine.is_new_work(clues.gist)
             signs["chatter"] = routine.is_chatter(clues.gist)
         case "failure":
             signs["slip"] = routine.is_slip(clues.text)
+            signs["own_bug"] = routine.is_own_bug(clues.moment.error[-2000:])
         case "command":
             signs["only_reads"] = all(step.only_reads for step in clues.steps)
     return signs
@@ -123,6 +134,11 @@ def _candidate(ctx: Context, clues: Clues, weights: dict[str, float], row: Row, 
     evidence.signs["learned"] = row.category == "feedback" or (
         row.tier in ("etched", "notes") and row.category != "rule"
     )
+    evidence.signs["reports"] = only_reports(row.content)
+    if _ONLY_POINTS.match(row.content) and not any(each.forbids for each in lesson.statements):
+        evidence.signs["pointer"] = 1
+    if clues.in_tests and lesson.is_short and _NOT_IN_TESTS.search(row.content[:READ]):
+        evidence.signs = {"words": 0, "excepted": 1}
     if (scope := Scope.of(row.tags.splitlines())).included:
         named = not clues.files and any(stem in weights for glob in scope.included for stem in paths.last_words(glob))
         inside = named or any(map(scope.holds, (*clues.files, *clues.mentioned)))

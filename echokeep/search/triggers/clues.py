@@ -39,6 +39,7 @@ class Clues(NamedTuple):
     moment: Moment
     terms: dict[str, float]  # stems and topics, and how much each counts
     quoted: set[str]  # those that are only in a command's message or search text
+    done: set[str]  # those that say what it does, without a path's or a message's
     pairs: set[tuple[str, str]]
     steps: list[Step]
     text: str  # in which a lesson's code is looked for, squeezed
@@ -56,7 +57,7 @@ def clues_of(moment: Moment) -> Clues:
     # What a search looks for, or a listing lists, is nothing that the agent does.
     written = (word for command in acting for word in (*command.assignments, *command.forms[0]))
     line = _ends(" ".join(written), _PROSE)
-    if all(step.only_reads for step in steps):
+    if only_reads := all(step.only_reads for step in steps):
         line = " ".join(_FILE_NAME.findall(line))
     files = moment.files[:_MOST_COMMANDS]
     of_files = {topic for path in files for topic in topics.in_text("path", path)}
@@ -94,7 +95,8 @@ def clues_of(moment: Moment) -> Clues:
     pairs = {*pairwise(said), *pairwise(besides)}
     bare = " ".join(word for command in acting for word in command.forms[0] if " " not in word)
     quoted = set(stems(line)).difference(stems(f"{bare} {places}"), said) if moment.kind == "command" else set()
-    return Clues(moment, terms, quoted, pairs, steps, searched, files, mentioned, _ends(gist, _GIST), in_tests)
+    done = {*said, *main, *(stems(bare) if moment.kind == "command" and not only_reads else ())}
+    return Clues(moment, terms, quoted, done, pairs, steps, searched, files, mentioned, _ends(gist, _GIST), in_tests)
 
 
 def _step(command: Command) -> Step:

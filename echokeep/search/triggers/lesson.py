@@ -27,7 +27,25 @@ _EXTENSIONS = """asset c cc cfg cjs conf cpp cs csproj css csv dart env ex exs g
     java js json jsonc jsx kt kts lock md mdc mdx meta mjs mod php plist po prisma proto py pyi rb rs rst scss sh snap
     sql sum svelte svg swift tf toml ts tsx txt vue xml yaml yml zig"""
 _FILE = re.compile(rf"(?:\.(?:{'|'.join(_EXTENSIONS.split())})|file|^\.[a-z][\w.-]+|^[A-Z]{{6,}})$")
-_BARE_PATH = re.compile(r"(?<![\w./*-])(?:[\w.*-]+/)*+[\w*-]+(?:\.\w+)++|\b(?:README|CHANGELOG|Makefile|Dockerfile)\b")
+_BARE_PATH = re.compile(
+    r"(?<![\w./*-])(?:(?:[\w.*-]++/)*+[\w*-]++(?:\.\w+)++|(?:[\w.-]++/)++[\w*-]*+|README|CHANGELOG|Makefile|Dockerfile)"
+)
+_BARE_OPTION = re.compile(r"(?<!\S)--[a-z][\w-]+")
+_PROTECTS = re.compile(
+    r"(?i)\b(?:never|not|don['’]t|avoid)\W+(?:\w+\W+){0,2}?(?:edit|modif|touch|chang|writ\w+ (?:in)?to)"
+    r"|\bleave\b.{1,80}\b(?:alone|untouched)|\b(?:is|are) (?:auto-?)?(?:generated|vendored|read-only|off.limits)"
+    r"|nicht (?:bearbeit|änder)|(?:jamais|pas|no|não) (?:modifi|edit)|不要修改|禁止修改|編集しない"
+)
+_ALTERNATIVES = re.compile(r" (?:or|and|nor|for|in|inside|to get|with|as) |/")
+# "Do not add print statements" forbids `print`.
+_FILLER = frozenset(
+    stems(
+        """use add call run write create introduce put leave make directly ever manually new plain bare raw statement
+        block keyword tag command code locally yourself again anywhere here just simply existing appear"""
+    )
+)
+_LONGEST_PHRASE = 3
+_SHORT = 12
 _ORDERS = re.compile(
     r"(?i)(?:^|[:—] )[\W\d]{0,12}(?:add|ask|call|check|confirm|create|define|document|extend|extract|fix|follow|give"
     r"|handle|implement|import|include|keep|let|mark|match|mock|move|name|pass|pin|place|prefix|put|raise|read|record"
@@ -69,6 +87,14 @@ class Cited(NamedTuple):
     statement: int
 
 
+class Phrase(NamedTuple):
+    """What is forbidden in a few plain words."""
+
+    words: tuple[frozenset[str], ...]  # each as its stem and the topics that stand for it
+    text: str
+    statement: int
+
+
 class Statement(NamedTuple):
     start: int
     end: int
@@ -76,6 +102,7 @@ class Statement(NamedTuple):
     forbids: bool
     insists: bool  # "always", "must", "never"
     directs: bool  # it tells the reader what to do, and does not only describe
+    protects: bool  # it says that some files are not to be edited
 
 
 class Lesson(NamedTuple):
@@ -86,7 +113,12 @@ class Lesson(NamedTuple):
     commands: list[Named]
     code: list[Code]
     files: list[Cited]
+    phrases: list[Phrase]
     size: int
+
+    @property
+    def is_short(self) -> bool:
+        return len(self.statements) == 1 or self.size < _SHORT
 
 
 def squeezed(code: str) -> str:
@@ -101,7 +133,9 @@ def read_lesson(title: str, content: str, summary: str = "") -> Lesson:
     heading = Sentence(
         0, 0, [part for name in (*above[1:][-1:], last, summary[:300]) for part in parts_of(name, Side.MENTIONED)]
     )
-    lesson = Lesson([], _terms(heading.parts)[0], dict.fromkeys(stems(" ".join(above)), 1), frozenset(), [], [], [], 0)
+    lesson = Lesson(
+        [], _terms(heading.parts)[0], dict.fromkeys(stems(" ".join(above)), 1), frozenset(), [], [], [], [], 0
+    )
     pairs: set[tuple[str, str]] = set()
     size = 0
     for number, sentence in enumerate([*found, heading]):
@@ -117,8 +151,11 @@ def read_lesson(title: str, content: str, summary: str = "") -> Lesson:
             orders = not sentence.is_example and bool(_ORDERS.search(content[sentence.start : sentence.end]))
             forbids = any(part.side == Side.FORBIDDEN for part in sentence.parts)
             insists = bool(_INSISTS.search(f"{last} {content[sentence.start : sentence.end]}"))
-            directs = directs or orders or insists
-            lesson.statements.append(Statement(sentence.start, sentence.end, terms, forbids, insists, directs))
+            protects = bool(_PROTECTS.search(content, sentence.start, sentence.end))
+            directs = directs or orders or insists or protects
+            lesson.statements.append(
+                Statement(sentence.start, sentence.end, terms, forbids, insists, directs, protects)
+            )
     return lesson._replace(
         pairs=frozenset(pairs),
         size=size,
@@ -130,11 +167,12 @@ def _terms(parts: list[Part]) -> tuple[dict[str, int], list[str]]:
     sides: list[int] = []
     prose: list[str] = []
     for part in parts:
-        new = stems(part.text)
+        new = stems(f"`{part.text}`" if part.is_code else part.text)
         said += new
         sides += [int(part.side)] * len(new)
         # `wait_with_timeout` is a name, and no lesson on timeouts.
-        prose += [""] * len(new) if part.is_code and any(stem[0] == NAME for stem in new) else new
+        is_name = part.is_code and (part.text.endswith("/") or any(stem[0] == NAME for stem in new))
+        prose += [""] * len(new) if is_name else new
     terms: dict[str, int] = {}
     for at, term in (*enumerate(said), *topics.in_words(prose)):
         terms[term] = terms.get(term, 0) | sides[at]
@@ -149,9 +187,14 @@ def _take_spans(lesson: Lesson, part: Part, statement: int, *, is_example: bool)
             lesson.code.extend(
                 Code(side, each, (each,), tuple(stems(each)), statement, False) for each in quoted if each
             )
-        names = _BARE_PATH.findall(text)
-        lesson.files.extend(Cited(side, _glob(name), statement) for name in names if _FILE.search(name))
+            lesson.phrases.extend(filter(None, (_phrase(each, statement) for each in _ALTERNATIVES.split(text))))
+        names = (name for name in _BARE_PATH.findall(text) if "/" in name or _FILE.search(name))
+        lesson.files.extend(Cited(side, _glob(name), statement) for name in names)
+        bare = (*topics.commands_in(text), *(_BARE_OPTION.findall(text) if "--" in text else ()))
+        lesson.commands.extend(filter(None, (_named(side, written, statement) for written in bare)))
         return
+    if side == Side.FORBIDDEN and text.isalpha() and not is_example and not topics.is_tool(text):
+        lesson.phrases.extend(filter(None, [_phrase(f"`{text}`", statement)]))
     path = _VARIABLE_NAME.sub("*", text)
     if _PATH.fullmatch(path) and (_FILE.search(path) or "/" in path[1:]):
         lesson.files.append(Cited(side, _glob(path), statement))
@@ -161,6 +204,16 @@ def _take_spans(lesson: Lesson, part: Part, statement: int, *, is_example: bool)
                 lesson.commands.append(named)
     if pieces := tuple(filter(None, (squeezed(piece) for piece in _GAP.split(text.replace("()", "(…"))))):
         lesson.code.append(Code(side, text, pieces, tuple(stems(text)), statement, is_example))
+
+
+def _phrase(text: str, statement: int) -> Phrase | None:
+    said = stems(text)
+    meant = [at for at, stem in enumerate(said) if stem not in _FILLER and stem[0] != NAME]
+    if not 0 < len(meant) <= _LONGEST_PHRASE:
+        return None
+    about = list(topics.in_words(said))
+    words = tuple(frozenset({said[at], *(topic for start, topic in about if start == at)}) for at in meant)
+    return Phrase(words, text.strip(" .*_-`\n"), statement)
 
 
 def _glob(path: str) -> str:

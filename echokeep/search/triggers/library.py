@@ -17,7 +17,7 @@ _AT_ONCE = 300_000
 _IN_A_TURN = 10_000
 # Beyond this, the indexes that were used longest ago go.
 _MOST_BYTES = 24 << 20
-_LESSONS_KEPT = 600
+LESSONS_KEPT = 1000
 IDLE_SECONDS = 1800
 
 
@@ -27,7 +27,7 @@ class Library:
         self._indexes: dict[int, Index] = {}  # the last used last
         self._filling: set[Index] = set()
         self._used_at = 0.0
-        self.read = lru_cache(maxsize=_LESSONS_KEPT)(read_lesson)
+        self.read = lru_cache(maxsize=LESSONS_KEPT)(read_lesson)
 
     @classmethod
     def of(cls, ctx: Context) -> "Library":

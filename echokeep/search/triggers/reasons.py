@@ -16,6 +16,8 @@ _SAYINGS = {
     "forbidden_command": "it forbids `{}`",
     "forbidden_tool": "it forbids `{}`",
     "forbidden_code": "it forbids `{}`",
+    "forbidden_phrase": "it forbids “{}”",
+    "needs_option": "it asks for `{}`",
     "rival_tool": "it asks for `{}`",
     "occasion_command": "it says what goes with `{}`",
     "ruled_file": "it has a rule for `{}`",
@@ -30,7 +32,10 @@ _AGAINST = {
     "small_change": "the change is a small one",
     "chatter": "the prompt names no task",
     "slip": "the error looks like a slip",
+    "own_bug": "the error looks like an everyday bug",
     "heeded": "this already does what it asks",
+    "half_forbidden": "this is only a part of what it forbids",
+    "other_action": "it is about another command",
     "other_scope": "it is for other files",
     "other_occasion": "it is for another occasion",
     "other_activity": "it is about other work",
@@ -57,9 +62,8 @@ def why(clues: Clues, weights: Mapping[str, float], candidate: Candidate) -> Why
     if reason:
         saying = _SAYINGS[reason.sign].format(reason.what[:80])
     else:
-        parts = [f"is about {' and '.join(about)}"] * bool(about) + [f"shares the words {', '.join(words)}"] * bool(
-            words
-        )
+        listed = f"shares the word{'s' * (len(words) > 1)} {', '.join(f'`{word}`' for word in words)}"
+        parts = [f"is about {' and '.join(about)}"] * bool(about) + [listed] * bool(words)
         saying = f"it {', and '.join(parts)}" if parts else "it is close in meaning"
 
     kind: TriggerKind

@@ -33,24 +33,30 @@ _STARTS_A_BLOCK = re.compile(r"[ \t>]*+(?:[-*+] |\d{1,3}[.)] |#|\||\*\*|$)")
 _SPAN = r"``(?:[^`]|`(?!`)){1,300}+``|`[^`]{1,300}+`"
 _SENTENCE_END = re.compile(rf"{_SPAN}|(?P<end>(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!\.\.)[.!?][*_\")]{{0,3}}\s++|[。！？])")
 _CUE = re.compile(
-    rf"""(?P<code>{_SPAN})
+    rf"""(?<![a-z](?=[a-z]))(?![ ][a-z])(?:  # most places are ruled out at once
+     (?P<code>{_SPAN})
     |(?P<link>\]\([^()\s]{{1,300}}\)|https?://\S{{1,300}})
-    |(?P<pause>,)|(?P<colon>:(?=[\s*]))|(?P<stop>[;—–|→；]|\s--?\s|\s->\s)|(?P<opening>\()|(?P<closing>\))
-    |(?P<forbid_sign>[❌🚫⛔]|禁止|不要|不得)|(?P<require_sign>[✅]|必须|必ず)
+    |(?P<pause>[,,])|(?P<colon>:(?=[\s*]))|(?P<stop>[;—–|→；]|\s--?\s|\s->\s)|(?P<opening>\()|(?P<closing>\))
+    |(?P<forbid_sign>[❌🚫⛔]|不要|不得|不能|请勿|别用)
+    |(?P<either_way>禁止|しない|ないで|使わない|금지|마세요|\b(?:nicht|niemals|verboten)\b)
+    |(?P<require_sign>[✅]|必须|必ず)
     |\b(?:
       (?P<remember>(?:don['’]t|do\ not|never)\ forget)
      |(?P<verdict>(?:is|are)\W{{1,4}}(?:strictly\ )?(?:forbidden|prohibited|banned|disallowed|deprecated|discouraged
         |wrong|unsafe|broken|out\b|(?:not|never)\W{{1,4}}(?:allowed|permitted|supported|acceptable|stored|used))
        |(?:must|should|may|can)\ ?(?:not|never)\W{{1,4}}be|(?:does|do|will|did)(?:\ not|n['’]t)\ (?:work|exist)
-       |won['’]t\ work|will\ (?:fail|break)|fails|breaks|silently|skips)
+       |won['’]t\ work|will\ (?:fail|break)|fails|breaks|silently|skips|loses|wipes|corrupts|destroys)
      |(?P<forbid>never|don['’]t|do\ not|(?:must|should|may)(?:\ not|n['’]t)|avoid(?:ing)?|forbidden|prohibited|banned
-       |disallowed|cannot|rejects?|instead\ of|rather\ than|in\ place\ of|anti-?patterns?)
+       |disallowed|cannot|rejects?|instead\ of|rather\ than|in\ place\ of|anti-?patterns?
+       |we\ dropped|no\ longer\ use|stopped\ using|stay\ away\ from|refrain\ from
+       |keine?|nunca|jamás|jamais|não|evit[ae]r?|никогда|нельзя|не)
      |(?P<negate>no|not)(?![-/])
      |(?P<over>over)|(?P<without>without)
      |(?P<occasion>before|after|when(?:ever)?|if|while|prior\ to|(?:for|on)\ (?:any|every|each|all|new))
-     |(?P<aside>unless|except|because|since|but|so|otherwise|which)
-     |(?P<require>always|must|should|use|prefer|run|only|ensure|make\ sure|requires?|required|needs?\ to|instead)
-    )\b""",
+     |(?P<aside>unless|except|outside|because|since|but|so|otherwise|which)
+     |(?P<require>always|must|should|use|prefer|run|only|ensure|make\ sure|requires?|required|(?:needs?|ha(?:s|ve))\ to|instead
+       |immer|siempre|sempre|toujours|usa|verwende|utilise[rz]?|всегда|используй(?:те)?)
+    )\b)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _BAD_EXAMPLE = re.compile(r"(?i)\b(?:bad|wrong|avoid|incorrect|don['’]t|do not|never|anti-?pattern)\b|[❌✗]")
@@ -150,6 +156,10 @@ def parts_of(sentence: str, side: Side) -> list[Part]:
                 parts[clause:] = [part._replace(side=Side.FORBIDDEN) for part in parts[clause:]]
                 parts.append(Part(Side.MENTIONED, cue[0]))
                 side = Side.MENTIONED
+            case "either_way":
+                # These languages may say what is forbidden before the "not".
+                parts[clause:] = [part._replace(side=Side.FORBIDDEN) for part in parts[clause:]]
+                side, paused = Side.FORBIDDEN, False
             case "forbid" | "forbid_sign":
                 side, paused = Side.FORBIDDEN, False
             case "negate" if not _describes(sentence[max(cue.start() - 8, 0) : cue.start()]):

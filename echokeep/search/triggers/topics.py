@@ -29,6 +29,12 @@ _LANGUAGES = {
     }.items()
     for tool in tools.split()
 }
+# A command that is written in a sentence, without backticks.
+_IN_PROSE = re.compile(
+    r"(?<![\w./-])(?:git|gh|npm|pnpm|yarn|bun|pip|uv|poetry|cargo|docker|kubectl|helm|terraform|prisma|alembic|fly)"
+    r" (?:add|apply|build|clean|clippy|commit|delete|deploy|destroy|fmt|install|merge|migrate|publish|pull|push|rebase"
+    r"|reset|stash|sync|test|update|upgrade)\b(?: (?:reset|dev|-[\w-]+)\b)*"
+)
 _ALSO_WORDS = {"*", "test", "sleep", "watch", "kill", "black", "bundle", "go", "flask", "rails"}
 
 
@@ -83,6 +89,10 @@ def jobs_of(forms: tuple[Words, ...]) -> frozenset[str]:
 def in_text(part: str, text: str) -> set[str]:
     """`part` is `code`, `path`, `error` or `prompt`."""
     return {topic for pattern, topic in _topics().texts[part] if pattern.search(text)}
+
+
+def commands_in(prose: str) -> list[str]:
+    return _IN_PROSE.findall(prose)
 
 
 def in_plain_words(topic: str) -> str:

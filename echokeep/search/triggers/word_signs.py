@@ -33,6 +33,7 @@ def word_signs(clues: Clues, weights: Mapping[str, float], lesson: Lesson) -> Si
         "heading": _saturated(weight for term, weight in words.items() if term in lesson.heading),
         "topic": _saturated(about.values()),
         "only_asides": all(clues.terms[term] < 1 or term in COMMON for term in shared),
+        "one_word": len(shared.keys() - COMMON) < 2 and not about,
         "long": math.log10(max(lesson.size, 10) / _SHORT),
     }
     for side, name in ((_FORBIDDEN, "forbidden"), (_OCCASION, "occasion")):
@@ -49,8 +50,10 @@ def word_signs(clues: Clues, weights: Mapping[str, float], lesson: Lesson) -> Si
         **signs,
         **_of_best_sentence(shared, lesson),
         "leading_topic": _saturated(weight for term, weight in about.items() if term in leading),
+        "conditional": any(sides & _OCCASION for sides in first.terms.values()),
         "other_occasion": bool(occasion) and shared.keys().isdisjoint(occasion),
         "other_activity": clues.moment.kind == "edit" and _is_for_other_work(clues, lesson, leading),
+        "describes": not any(statement.directs for statement in lesson.statements),
         "listing": only_names and not first.directs,
     }
 

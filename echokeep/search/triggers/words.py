@@ -12,7 +12,14 @@ _CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _TOKEN = re.compile(rf"[{_CJK}]+|[^\W{_CJK}]+(?:['’][a-z]{{1,2}}\b)?")
 _LONGEST = 60
 _PULL_REQUEST = re.compile(r"(?:[Pp]ull|[Mm]erge)[ _-][Rr]equest|\bPRs\b")
-_STOP_WORDS = STOP_WORDS | {"never", "always", "must", "e", "g", "eg", "etc", "via", "per", "instead", "rather"}
+# The type is spelled like a stop word.
+_ANY = re.compile(r"`(?:as )?[aA]ny`|\b[aA]ny types?\b")
+_STOP_WORDS = STOP_WORDS.union(
+    """never always must eg etc via per instead rather
+    der das dem den ein eine einen und oder ist sind mit von zu im nach auf für nicht werden wird
+    el la los las un una en de del que por para con es le les des du une et est dans pour pas ne os um uma em não
+    il di che на не по это что для""".split()  # noqa: SIM905
+)
 _stemmer, _stemming = Stemmer.Stemmer("english", 0), threading.Lock()
 
 
@@ -39,7 +46,9 @@ NAME = "_"
 
 def stems(text: str) -> list[str]:
     """In their order, without stop words."""
-    return [stem for token in _TOKEN.findall(_PULL_REQUEST.sub("PR", text)) for stem in _stems_of(token)]
+    text = _PULL_REQUEST.sub("PR", text) if "equest" in text or "PRs" in text else text
+    text = _ANY.sub("untyped", text) if "ny`" in text or "ny type" in text else text
+    return [stem for token in _TOKEN.findall(text) for stem in _stems_of(token)]
 
 
 def spellings(text: str) -> dict[str, str]:
@@ -53,13 +62,13 @@ COMMON = frozenset(
         """able across actually add ago allow almost along already although among another anyone anything anyway
         anywhere apply around ask available away back bad based become behind believe besides best better big bit
         bottom bring call came carry case cause certain change check choose class clear close code come consider const
-        contain continue correct could couple cover create current data day decide def default define detail different
+        contain continue correct could couple cover create current data day decide def default define detail die different
         direct directly done drop early easy either else end enough ensure entire err error especially even ever every
         everyone everything exact example existing expect fact fail false far feel file find fine first fix fn follow
         form forward four front full func function general get give go gone good got great half hand happen hard hear
         help high hold hour however idea important include inside instead int issue item keep kind know large last
         later least leave left len less let level like likely line list little live long look lot low main make many
-        matter may maybe mean mention method middle might mind minute miss moment month move much name near need new
+        matter may maybe mean mention method middle might mind minute miss month move much name near need new
         next nice nil none normal note nothing now null number object off often ok old one open option order otherwise
         out over own part pass people per perhaps pick piece place plain point possible probably problem project
         provide pub public put quick quite rather read real really reason recent remain repo require rest result

@@ -81,7 +81,11 @@ def _opening(ctx: Context, event: HookEvent, project: Project, seen: set[str]) -
     limit = 1 + tokens // TOKENS_PER_LESSON
     if event.event == "subagent-start":
         tokens, limit = min(tokens, quoting.MOMENT_CHARACTERS // BYTES_PER_TOKEN), MOST_LESSONS
-    lines = packed(most_important(ctx, project_ids, limit=limit, without=known), tokens=tokens)
+    # Most lines are much longer than the shortest, so a third as many usually fill the room.
+    for most in dict.fromkeys((max(limit // 3, min(limit, MOST_LESSONS)), limit)):
+        lines = packed(most_important(ctx, project_ids, limit=most, without=known), tokens=tokens)
+        if len(lines) < most:
+            break
     # Packed first, so that a resumed session gets what is new among the best, and not the second best.
     return [(lesson, line) for lesson, line in lines if lesson.hash not in seen]
 

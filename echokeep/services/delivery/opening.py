@@ -1,6 +1,5 @@
 """What an agent should know before it has asked anything."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from itertools import chain, zip_longest
@@ -8,9 +7,11 @@ from itertools import chain, zip_longest
 from echokeep.api.entries import Entry
 from echokeep.features.guards import checking
 from echokeep.memory.context import Context
+from echokeep.model.reports import only_reports
 from echokeep.model.triggers import WHEN_TAG
 from echokeep.search.snippets import Snippets
 from echokeep.services.delivery.lesson import EXCERPT, Lesson
+from echokeep.services.delivery.shortlists import Shortlists
 from echokeep.services.delivery.vetting import vet
 from echokeep.store import opening, views
 from echokeep.store.db import Db
@@ -23,11 +24,6 @@ _WHY = {
     ADVISING: "it is advice or a decision",
     ROUTINE: "it is a recent note",
 }
-# "Fixed the job that always failed" has a rule's word, and reports all the same.
-_REPORT = re.compile(
-    r"\W*(?:(?:I|We|Today) )?(?!\w*eed\b|[Dd]ecided|[Aa]greed|[Ee]mbed)(?:[A-Za-z]{2,}ed|[Rr]an|[Ww]rote) "
-)
-_DEMAND = re.compile(r"\b(?:must|should)\b|(?:^|[.;:!\n])\W*(?:never|always|do not|don['’]t|avoid)\b", re.IGNORECASE)
 # Vetting drops some, and reports make way.
 _SPARE = 30
 
@@ -35,7 +31,7 @@ _SPARE = 30
 def _only_reports(entry: Entry) -> bool:
     is_plain = entry.tier not in ("etched", "notes") and entry.category == "general"
     is_plain = is_plain and not any(tag.startswith(WHEN_TAG) for tag in entry.tags)
-    return bool(is_plain and _REPORT.match(entry.content) and not _DEMAND.search(entry.content))
+    return is_plain and only_reports(entry.content)
 
 
 def _pool(db: Db, best: Callable[[int], list[Candidate]], wanted: int) -> list[tuple[Candidate, Entry]]:
@@ -59,8 +55,12 @@ def most_important(
     which, floor, snippets = Filter(project_ids, injectable=True), ctx.settings.ageing.low_confidence, Snippets([])
     with ctx.store.read() as db:
         guarded = [each.pk for each in checking.load(db.raw, project_ids) if not each.guard.suspended]
-        best = partial(opening.candidates, db, which, endorsed=guarded, without=without, min_confidence=floor)
-        pools = [_pool(db, partial(best, instructions=kind), limit) for kind in (False, True)]
+        rank = partial(opening.candidates, db, which, endorsed=guarded, without=without, min_confidence=floor)
+        best, key = ctx.shared(Shortlists).best, (tuple(project_ids), hash(frozenset(without)), floor)
+        pools = [
+            _pool(db, partial(best, db, (key, kind), partial(rank, instructions=kind), ctx.clock()), limit)
+            for kind in (False, True)
+        ]
         lessons: dict[str, Lesson] = {}
         for standing, why in _WHY.items():
             turns = zip_longest(*([each for each in pool if each[0].standing == standing] for pool in pools))

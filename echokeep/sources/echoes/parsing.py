@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from echokeep.base.files import line_numbers, unix_newlines
 from echokeep.model import leaks
-from echokeep.model.entries import Draft, Proposal
+from echokeep.model.entries import Draft, Former, Proposal
 from echokeep.model.propose import propose
 from echokeep.model.redaction import secret_spans
 from echokeep.sources.echoes.reader import Problem, Reading, read_echoes
@@ -52,9 +52,11 @@ def parse(data: bytes, terms: Terms, last: Bookmark | None) -> Parsed:
     text = unix_newlines(str(view[offset:], "utf-8-sig", "replace"))
     reading = read_echoes(text, role=terms.role, first_line=first_line)
     if terms.doc_pack:
-        for draft in reading.drafts:
+        for draft in (*reading.drafts, *reading.formerly.values()):
             _as_doc_pack(draft)
     proposals = [propose(draft, entry_bytes=terms.entry_bytes) for draft in reading.drafts]
+    if reading.formerly:
+        proposals = [_with_former(each, reading.formerly.get(each.draft.line), terms) for each in proposals]
 
     problems = [Problem(*old) for old in last.problems if old[0] < first_line] if last else []
     problems += [*reading.problems, *_proposal_problems(text, first_line, reading, proposals)]
@@ -69,6 +71,13 @@ def parse(data: bytes, terms: Terms, last: Bookmark | None) -> Parsed:
     resume = _resume_point(data, offset, first_line, reading.resume_line)
     bookmark = Bookmark(len(data), digest.hexdigest(), *resume, sorted(problems))
     return Parsed(proposals, reading.private, first_line, bookmark)
+
+
+def _with_former(proposal: Proposal, former: Draft | None, terms: Terms) -> Proposal:
+    if not former:
+        return proposal
+    was = propose(former, entry_bytes=terms.entry_bytes)
+    return proposal._replace(formerly=(*was.formerly, Former(was.text, was.identity, was.digest), *proposal.formerly))
 
 
 def _as_doc_pack(draft: Draft) -> None:

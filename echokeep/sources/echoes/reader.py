@@ -9,7 +9,7 @@ from echokeep.api.entries import Tier
 from echokeep.base.dates import parse_date
 from echokeep.model.entries import DEFAULT_CONFIDENCE, Draft
 from echokeep.model.private import TAG, closed_blocks, first_opening
-from echokeep.model.triggers import KINDS, is_misspelt, read_when
+from echokeep.model.triggers import KINDS, WHEN_TAG, is_misspelt, read_when
 from echokeep.sources.echoes import syntax
 from echokeep.sources.echoes.outline import Header, outline
 
@@ -36,6 +36,8 @@ class Reading:
     resume_line: int = 1
     # The line of every header, section labels included.
     header_lines: list[int] = field(default_factory=list)
+    # By line, each entry that states a trigger as the first release read it, for which `**When**:` was text.
+    formerly: dict[int, Draft] = field(default_factory=dict)
 
 
 def read_echoes(text: str, *, role: str, first_line: int = 1) -> Reading:
@@ -59,6 +61,9 @@ def read_echoes(text: str, *, role: str, first_line: int = 1) -> Reading:
             header, body = _without_private(header, body, reading)
         if draft := _entry(header, body, role, line, reading.problems):
             reading.drafts.append(draft)
+            states = draft.tags and any(tag.startswith(WHEN_TAG) for tag in draft.tags)
+            if states and (former := _entry(header, body, role, line, [], triggers=False)):
+                reading.formerly[line] = former
     if not headers and any(row.strip(" \t\0") and row[0] != "#" for row in text[:opening].split("\n")):
         reading.problems.append(Problem(first_line, "NO_ENTRIES", "the file has text, but no `## ` header"))
     return reading
@@ -81,7 +86,7 @@ def _without_private(header: Header, body: str, reading: Reading) -> tuple[Heade
     return header._replace(text=heading), line_end + body
 
 
-def _split_metadata(body: str) -> tuple[dict[str, str], str]:
+def _split_metadata(body: str, *, triggers: bool) -> tuple[dict[str, str], str]:
     """The block right under the header, and the rest. `body` starts with the header's line end."""
     metadata: dict[str, str] = {}
     kept: list[str] = []
@@ -90,8 +95,8 @@ def _split_metadata(body: str) -> tuple[dict[str, str], str]:
         gap, key = match[1].count("\n") > 1, match[2].rstrip(":").lower()
         if gap and kept:
             break
-        if key == "when" and (triggers := read_when(match[3])):
-            metadata[key] = "\n".join([*metadata.get(key, "").splitlines(), *(trigger.tag for trigger in triggers)])
+        if triggers and key == "when" and (stated := read_when(match[3])):
+            metadata[key] = "\n".join([*metadata.get(key, "").splitlines(), *(trigger.tag for trigger in stated)])
         elif key in syntax.KEYS and key not in metadata:
             metadata[key] = match[3].strip()
         elif metadata and not gap:
@@ -137,7 +142,9 @@ def _plain(value: str) -> str:
     return value.replace("`", "", 2).strip() if value[:1] == "`" else value
 
 
-def _entry(header: Header, body: str, role: str, line: int, problems: list[Problem]) -> Draft | None:
+def _entry(
+    header: Header, body: str, role: str, line: int, problems: list[Problem], *, triggers: bool = True
+) -> Draft | None:
     title, dated, day = " ".join(header.text.split()), False, None
     tier: Tier | None = None
     if title[:1] == "[" and (bracketed := syntax.BRACKETED_DATE.match(title)):
@@ -148,7 +155,7 @@ def _entry(header: Header, body: str, role: str, line: int, problems: list[Probl
     if not dated and title.endswith(")") and (bracket := title.rfind("(")) >= 0:
         dated, day = _date(title[bracket + 1 : -1], line, problems)
         title = title[:bracket].rstrip() if dated else title
-    metadata, content = _split_metadata(body)
+    metadata, content = _split_metadata(body, triggers=triggers)
     if not (content or ((dated or metadata) and title)):
         return None  # a label over a group of entries
 

@@ -1,8 +1,9 @@
 import pytest
 
 from echokeep.model.triggers import written_triggers
+from echokeep.sources.echoes import reader
 from echokeep.sources.echoes.reader import read_echoes
-from tests.support.sandbox import echoes, entry, write
+from tests.support.sandbox import append, echoes, entry, write
 
 BOTH = ["command:pip install", "path:*.{txt,in}"]
 
@@ -58,3 +59,16 @@ def test_adding_a_when_line_keeps_the_entry(call, project):
     write(echoes(project), entry("Packages", "Use uv.", when="command:pip"))
     [after] = call("list", project=project)["entries"]
     assert (after["id"], after["content"], after["tags"]) == (before["id"], "Use uv.", ["when:command:pip"])
+
+
+@pytest.mark.parametrize("lines", ["**When**: command:pip\n**Source**: me", "**Source**: me\n**When**: command:pip"])
+def test_a_verdict_holds_that_was_given_while_when_was_text(call, project, monkeypatch, lines):
+    with monkeypatch.context() as first_release:
+        first_release.setattr(reader, "read_when", lambda _: [])
+        write(echoes(project), f"## Notes — Packages (2026-06-01)\n\n{lines}\n\nUse uv.\n\n")
+        [before] = call("list", project=project)["entries"]
+        call("verdict.give", reason="outdated", project=project, id=before["id"], kind="rejected", confirmed_by="--yes")
+    assert "**When**" in before["content"]
+    append(echoes(project), entry("Other", "It sleeps."))
+    after = call("show", project=project, id=before["id"])
+    assert (after["content"], after["state"]) == ("Use uv.", "rejected")

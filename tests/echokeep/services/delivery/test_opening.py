@@ -71,3 +71,15 @@ def test_a_subagent_gets_three_of_its_own(project, hook):
     write(echoes(project), "".join(entry(f"Old {n}", rule) for n, rule in enumerate(RULES)))
     opening = ids_in(hook("session-start"))
     assert (len(opening), ids_in(hook("subagent-start", subagent="a1"))) == (4, opening[:3])
+
+
+def test_a_large_project_opens_with_what_changed_since_the_last_opening(call, project, hook):
+    write(echoes(project), "".join(entry(f"Note {n}", f"About part {n}. " * 20) for n in range(350)))
+    first = ids_in(hook("session-start"))
+    last = next(each["id"] for each in call("list", project=project)["entries"] if each["title"] == "Note 0")
+    assert last not in first
+    call("verdict.give", project=project, id=last, kind="verified", confirmed_by="--yes")
+    call("verdict.give", reason="outdated", project=project, id=first[0], kind="rejected", confirmed_by="--yes")
+    append(echoes(project), entry("Main", "Never push to main."))
+    told = hook("session-start", session="next")
+    assert ids_in(told)[0] == last and ids_in(told)[2:5] == first[1:4] and "Never push to main." in told
