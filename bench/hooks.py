@@ -121,7 +121,9 @@ def main() -> int:
         # An installed package has its bytecode, as Python's own start does.
         bench.env.pop("PYTHONDONTWRITEBYTECODE", None)
         if arguments.model:
-            bench.configure(embeddings={"enabled": True, "model": str(arguments.model.resolve())}, rerank={"enabled": False})
+            bench.configure(
+                embeddings={"enabled": True, "model": str(arguments.model.resolve())}, rerank={"enabled": False}
+            )
         project = bench.root / "project"
         prepare(bench, project, lessons, arguments.lessons)
         print(f"{'event':<16}{'median':>10}{'p95':>10}{'× Python':>10}{'answered':>10}")

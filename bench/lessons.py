@@ -1,8 +1,8 @@
 """How often the right lesson arrives, and how often a needless one: python -m bench.lessons [DIR...] [--fit]
 
-It always tries the small projects of `everyday_lessons.toml`.
-A folder adds more. It has `files.jsonl` (repo, path, text) and `moments.jsonl` (repo, kind, its prompt, command, path, text or
-error, and the lines that it needs in `expect` or could use in `also`, each as file and line).
+It always tries the small projects of `everyday_lessons.toml`. A folder adds more. It has `files.jsonl` (repo, path,
+text) and `moments.jsonl` (repo, kind, its prompt, command, path, text or error, and the lines that it needs in `expect`
+or could use in `also`, each as file and line).
 """
 
 import argparse

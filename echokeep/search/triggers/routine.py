@@ -77,10 +77,9 @@ _SLIP = re.compile(
     r"|did not match any|no upstream|nothing to commit|not a git repository|in progress|already exists"
     r"|NameError|ReferenceError|is not defined|undefined:|cannot find (?:name|value|symbol)|has no attribute"
     r"|(?:and|but) (?:not |never |un)used|unused (?:import|variable)|never read|mismatched types|could not resolve host"
-    r"|did you mean|: Permission denied|is a directory|NoMethodError|KeyError|IndexError|moved value|expected \d+ to|assert \d+ ?=="
+    r"|did you mean|: Permission denied|is a directory|NoMethodError|KeyError|IndexError|moved value"
+    r"|expected \d+ to|assert \d+ ?=="
 )
-
-
 # What code does while it is being written: it does not compile, or a test finds the wrong value.
 _OWN_BUG = re.compile(
     r"(?:Type|Value|Attribute|Assertion|Range|ZeroDivision|Import|UnboundLocal)Error|NullPointer|error TS\d|error\[E\d"

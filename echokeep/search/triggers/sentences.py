@@ -54,8 +54,8 @@ _CUE = re.compile(
      |(?P<over>over)|(?P<without>without)
      |(?P<occasion>before|after|when(?:ever)?|if|while|prior\ to|(?:for|on)\ (?:any|every|each|all|new))
      |(?P<aside>unless|except|outside|because|since|but|so|otherwise|which)
-     |(?P<require>always|must|should|use|prefer|run|only|ensure|make\ sure|requires?|required|(?:needs?|ha(?:s|ve))\ to|instead
-       |immer|siempre|sempre|toujours|usa|verwende|utilise[rz]?|всегда|используй(?:те)?)
+     |(?P<require>always|must|should|use|prefer|run|only|ensure|make\ sure|requires?|required|(?:needs?|ha(?:s|ve))\ to
+       |instead|immer|siempre|sempre|toujours|usa|verwende|utilise[rz]?|всегда|используй(?:те)?)
     )\b)""",
     re.IGNORECASE | re.VERBOSE,
 )

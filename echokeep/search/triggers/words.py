@@ -62,20 +62,20 @@ COMMON = frozenset(
         """able across actually add ago allow almost along already although among another anyone anything anyway
         anywhere apply around ask available away back bad based become behind believe besides best better big bit
         bottom bring call came carry case cause certain change check choose class clear close code come consider const
-        contain continue correct could couple cover create current data day decide def default define detail die different
-        direct directly done drop early easy either else end enough ensure entire err error especially even ever every
-        everyone everything exact example existing expect fact fail false far feel file find fine first fix fn follow
-        form forward four front full func function general get give go gone good got great half hand happen hard hear
-        help high hold hour however idea important include inside instead int issue item keep kind know large last
-        later least leave left len less let level like likely line list little live long look lot low main make many
-        matter may maybe mean mention method middle might mind minute miss month move much name near need new
-        next nice nil none normal note nothing now null number object off often ok old one open option order otherwise
-        out over own part pass people per perhaps pick piece place plain point possible probably problem project
-        provide pub public put quick quite rather read real really reason recent remain repo require rest result
-        return right rule run said saw say second see seem self set several short show side similar simple since
-        single slight small someone something sometimes somewhere soon sort sound specific src start state stay step
-        still stop str string stuff suppose sure take talk tell ten text thank thing think though thought three time
-        today together told tomorrow took top toward true try turn twice two type under unless up update use user
+        contain continue correct could couple cover create current data day decide def default define detail die
+        different direct directly done drop early easy either else end enough ensure entire err error especially even
+        ever every everyone everything exact example existing expect fact fail false far feel file find fine first fix
+        fn follow form forward four front full func function general get give go gone good got great half hand happen
+        hard hear help high hold hour however idea important include inside instead int issue item keep kind know
+        large last later least leave left len less let level like likely line list little live long look lot low main
+        make many matter may maybe mean mention method middle might mind minute miss month move much name near need
+        new next nice nil none normal note nothing now null number object off often ok old one open option order
+        otherwise out over own part pass people per perhaps pick piece place plain point possible probably problem
+        project provide pub public put quick quite rather read real really reason recent remain repo require rest
+        result return right rule run said saw say second see seem self set several short show side similar simple
+        since single slight small someone something sometimes somewhere soon sort sound specific src start state stay
+        step still stop str string stuff suppose sure take talk tell ten text thank thing think though thought three
+        time today together told tomorrow took top toward true try turn twice two type under unless up update use user
         usual value var void want way week well went whether whole wish within without work write wrong year yes
         yesterday yet"""
     )
