@@ -12,7 +12,7 @@ from tests.support.sandbox import ECHOKEEP, REPOSITORY, commit_all, write
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 # These need an installer, a terminal, a service manager, a server or an hour. Other tests run their commands.
-ELSEWHERE = re.compile(r"(pipx|uv|cd|scripts/\S+|\.venv/\S+|echokeep (setup|service|team|logs -f))( |$)")
+ELSEWHERE = re.compile(r"(pipx|uv|cd|scripts/\S+|\.venv/\S+|echokeep (setup|service|team|ui|logs -f))( |$)")
 
 
 def blocks(page, language):
@@ -41,6 +41,7 @@ def test_the_commands_run_as_written(sandbox, project, page):
         capture_output=True,
         text=True,
         pass_fds=inherited,
+        timeout=300,
     )
 
     assert done.returncode == 0, done.stderr
