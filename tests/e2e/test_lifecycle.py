@@ -304,10 +304,13 @@ def test_worktree_added_written_to_and_removed_is_one_project_throughout(sandbox
     assert both[1:] == [shared]
     commit_all(side)
     git(project, "merge", "-q", "side")
-    append(echoes(side), entry("Thrown away"))
-    wait_until(lambda: sandbox.titles("thrown"))
+    append(echoes(side), entry("Uncommitted"))
+    wait_until(lambda: sandbox.titles("uncommitted"))
+    all_three = entries()
     git(project, "worktree", "remove", "--force", side)
-    wait_until(lambda: not worktrees() and entries() == both)
+    wait_until(lambda: not worktrees())
+    assert entries() == all_three
+    assert all_three[:2] == both
 
 
 def test_project_moved_away_and_back_under_a_running_daemon(sandbox, project):

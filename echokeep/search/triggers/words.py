@@ -17,7 +17,7 @@ _ANY = re.compile(r"`(?:as )?[aA]ny`|\b[aA]ny types?\b")
 _STOP_WORDS = STOP_WORDS.union(
     """never always must eg etc via per instead rather
     der das dem den ein eine einen und oder ist sind mit von zu im nach auf für nicht werden wird
-    el la los las un una en de del que por para con es le les des du une et est dans pour pas ne os um uma em não
+    el la los las un una en de del que por para con es le les des du une et est dans pour pas ne os um uma não
     il di che на не по это что для""".split()  # noqa: SIM905
 )
 _stemmer, _stemming = Stemmer.Stemmer("english", 0), threading.Lock()

@@ -31,6 +31,8 @@ def held_back(ctx: Context, project_id: int, proposal: Proposal) -> Saved | None
         closest = max(repeats, key=lambda match: match.judgement.certainty, default=None)
         if not closest or (rejected := closest.other_than(note)).state != "rejected":
             return None
+        if rejected.hash == note.hash:  # The very body is no rewording: the verdict says under which titles it holds.
+            return None
         verdict = verdicts.on(db, project_id, views.keys(db, [rejected.pk])[0].text)
     reason = verdict and f"{verdict.reason} (it rewords {rejected.id}, which {verdict.person} rejected)"
     return Saved("rejected", rejected.id, reason=reason)

@@ -75,6 +75,8 @@ class Suggester:
             self.suggest(new.project_id, "repeat", group, reason, _key(group), weight=len(group), needs=2)
 
     def _rewording(self, note: Note, rejected: Note) -> None:
+        if rejected.hash == note.hash:  # The verdict itself let this body in, under another title.
+            return
         verdict = verdicts.on(self._db, rejected.project_id, views.keys(self._db, [rejected.pk])[0].text)
         # Rejecting one of two repeats is also how a person gets rid of a duplicate.
         if verdict and not note.verified and comparing.seen_at(self._db, note.id) >= f"{verdict.at[:19]}+00:00":
