@@ -5,21 +5,25 @@ import json
 import re
 import shutil
 import sys
+import time
 import tomllib
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 from typing import Any
 
-from bench.harness import Bench, throwaway, wait_until
+from bench.harness import Bench, percentile, throwaway, wait_until
+from bench.measuring import resident
 from bench.prompts import RELATED, UNRELATED
 
-RECALL_TARGET = 0.66
+RECALL_TARGET = 0.72
 INJECTION_TARGET = 0.05
 
 
-def settle(bench: Bench) -> None:
+def settle(bench: Bench, project: Path) -> None:
+    """Wait until everything is embedded, and the reranking model has been fetched and loaded."""
     bench.ask("doctor")
     wait_until(lambda: not bench.ask("status")["model"]["waiting"], timeout=3600, pause=0.5)
+    wait_until(lambda: bench.ask("search", project=project, query="what changed", record=False)["reranked"], pause=0.5)
 
 
 def write_conversation(project: Path, sample: dict[str, Any]) -> list[tuple[str, set[str]]]:
@@ -40,15 +44,23 @@ def locomo(bench: Bench, folder: Path) -> bool:
     for file in sorted(folder.glob("*.json")):
         asked[bench.root / file.stem] = write_conversation(bench.root / file.stem, json.loads(file.read_text()))
     bench.ask("project.add", paths=list(asked))
-    settle(bench)
-    shares = []
-    for project, questions in asked.items():
-        for question, evidence in questions:
-            results = bench.ask("search", project=project, query=question, record=False)["results"]
-            shares.append(len(evidence & {result["title"] for result in results}) / len(evidence))
-        bench.ask("project.remove", project=project)
-    print(f"LoCoMo recall@10: {mean(shares):.3f} over {len(shares)} questions (target {RECALL_TARGET})")
-    return mean(shares) >= RECALL_TARGET
+    settle(bench, next(iter(asked)))
+    recall = {}
+    for name, rerank in (("not reranked", False), ("reranked", True)):
+        shares, times = [], []
+        for project, questions in asked.items():
+            for question, evidence in questions:
+                started = time.perf_counter()
+                results = bench.ask("search", project=project, query=question, record=False, rerank=rerank)["results"]
+                times.append((time.perf_counter() - started) * 1000)
+                shares.append(len(evidence & {result["title"] for result in results}) / len(evidence))
+        recall[rerank] = mean(shares)
+        print(
+            f"LoCoMo, {name}: recall@10 {mean(shares):.3f} over {len(shares)} questions; "
+            f"median {median(times):.0f} ms, p95 {percentile(times, 0.95):.0f} ms"
+        )
+    print(f"target {RECALL_TARGET}, reranked; the daemon and both models take {resident(bench):.0f} MiB")
+    return recall[True] >= RECALL_TARGET
 
 
 def injections(bench: Bench, folder: Path) -> bool:
@@ -57,7 +69,7 @@ def injections(bench: Bench, folder: Path) -> bool:
         (project / ".rune/echoes" / file.parent.name).mkdir(parents=True)
         shutil.copyfile(file, project / ".rune/echoes" / file.parent.name / file.name)
     bench.ask("project.add", paths=[project])
-    settle(bench)
+    settle(bench, project)
     met = True
     for when in ("before graduation", "after graduation"):
         if when.startswith("after"):
