@@ -28,6 +28,7 @@ class Lessons:
         self.corpus = Corpus()
         self.commands: list[str] = []
         self.paths: list[str] = []
+        self.errors: list[str] = []
 
     def word(self) -> str:
         return self.corpus.random.choice(self.corpus.words)
@@ -42,11 +43,12 @@ class Lessons:
         command, path, reason = self.command(), self.path(), self.corpus.phrase(20)
         self.commands.append(command)
         self.paths.append(path)
+        self.errors.append(error := self.corpus.phrase(6))
         shapes = (
             f"Never run `{command}`; use `{self.command()}`, since {reason}.",
             f"Always run `{self.command()}` after changing `{path}`: {reason}.",
             f"Do not call `{self.word()}_{self.word()}()` in `{path}`; {reason}.",
-            f"If `{command}` fails with `{self.corpus.phrase(4)}`, {reason}.",
+            f"If `{command}` fails with `{error}`, {reason}.",
             f"{reason.capitalize()}.\n  **When**: `command:{command}`, `path:{path}`",
         )
         return shapes[number % len(shapes)]
@@ -75,10 +77,15 @@ class Lessons:
             path = project / choose((self.path(), choose(self.paths)))
             return {"tool_name": tool, "tool_input": {"file_path": str(path), "new_string": self.corpus.phrase(150)}}
 
+        def failure() -> Payload:
+            number = choose(range(len(self.errors)))
+            error = f"{self.corpus.phrase(200)}\nError: {self.errors[number]}"
+            return {"tool_name": "Bash", "tool_input": {"command": self.commands[number]}, "error": error}
+
         return {
             "command": ("pre-tool-use", shell),
             "after a command": ("post-tool-use", shell),
-            "failure": ("post-tool-use-failure", lambda: shell() | {"error": self.corpus.phrase(200)}),
+            "failure": ("post-tool-use-failure", failure),
             "edit": ("pre-tool-use", lambda: file("Edit")),
             "after an edit": ("post-tool-use", lambda: file("Edit")),
             "read": ("post-tool-use", lambda: file("Read")),

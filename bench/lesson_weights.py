@@ -25,6 +25,7 @@ _EXPECTED = {
     "other_action": -2,
     "reports": -3,
     "pointer": -2,
+    "many_points": -1,
     "other_file": -2,
     "excepted": -5,
     "own_bug": -1.5,

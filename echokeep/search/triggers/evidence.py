@@ -59,6 +59,7 @@ AGAINST = (
     "listing",  # it only says what a file or a command is
     "pointer",  # it is a link, a short row of a table or an introduction
     "long",
+    "many_points",  # each of its sentences is one more chance to fit a prompt by accident
     "only_reads",
     "only_asks",
     "small_change",

@@ -16,6 +16,7 @@ _WORKFLOW = frozenset(
     | {"#releasing", "#new-branches"}
 )
 _SHORT = 25
+_FEW_SENTENCES = 5
 
 
 def _saturated(weights: Iterable[float]) -> float:
@@ -36,6 +37,8 @@ def word_signs(clues: Clues, weights: Mapping[str, float], lesson: Lesson) -> Si
         "one_word": len(shared.keys() - COMMON) < 2 and not about,
         "long": math.log10(max(lesson.size, 10) / _SHORT),
     }
+    if clues.moment.kind == "prompt":
+        signs["many_points"] = math.log(max(len(lesson.statements) / _FEW_SENTENCES, 1))
     for side, name in ((_FORBIDDEN, "forbidden"), (_OCCASION, "occasion")):
         on_side = [term for term in shared if lesson.terms[term] & side]
         signs[f"{name}_words"] = _saturated(words.get(term, 0) * clues.terms[term] for term in on_side)
