@@ -18,7 +18,7 @@ from echokeep.store.queue import Hint
 from watchers.backend import Backend, Listener, open_backend
 from watchers.plan import targets
 from watchers.rescan import enqueue_changes, scopes
-from watchers.walk import Step, awaits_folders, kinds_of, steps_into, walk
+from watchers.walk import Step, Steps, kinds_of, steps_into, walk
 
 log = structlog.get_logger()
 
@@ -38,7 +38,7 @@ class Watcher:
         self._backend: Backend | None = None
         self._changed = threading.Condition()
         self._bursts: dict[Due, tuple[float, float]] = {}  # the first and the latest event of each
-        self._steps: dict[str, dict[int, frozenset[Step]]] = {}  # by folder, then by project
+        self._steps: dict[str, dict[int, Steps]] = {}  # by folder, then by project
         self._folders: dict[int, set[str]] = {}
         self._unwatched: dict[int, OSError | None] = {}  # scopes that rescans must cover, and why
         self._next_fallback = 0.0
@@ -50,12 +50,11 @@ class Watcher:
         with self._changed:
             for project_id, steps in self._steps.get(folder, {}).items():
                 path = os.path.join(folder, name)
-                for kind in kinds_of(steps, name) if name else ():
+                fitting = steps.at(name) if name else []
+                for kind in kinds_of(fitting):
                     # The queue cannot hold a name that is not UTF-8; planning again reports it.
                     self._note(Hint(kind, path, project_id) if is_utf8(path) else project_id)
-                if structural and (
-                    not name or steps_into(steps, name) or (awaits_folders(steps) and os.path.isdir(path))
-                ):
+                if structural and (not name or steps_into(fitting) or (steps.awaits_folders and os.path.isdir(path))):
                     self._note(project_id)
 
     def events_lost(self) -> None:
@@ -153,13 +152,13 @@ class Watcher:
             entered.setdefault(folder, set()).update(steps)
             with self._changed:
                 by_project = self._steps.setdefault(folder, {})
-                by_project[project_id] = by_project.get(project_id, frozenset()) | steps
+                by_project[project_id] = Steps([*by_project.get(project_id, ()), *steps])
             self._watch(project_id, folder)
 
         found = walk(wanted, project_id, enter)
         with self._changed:
             for folder, steps in entered.items():
-                self._steps[folder][project_id] = frozenset(steps)
+                self._steps[folder][project_id] = Steps(steps)
         self._keep_only(project_id, set(entered))
         enqueue_changes(self._ctx, project, found)
 
