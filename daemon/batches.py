@@ -3,15 +3,18 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from echokeep.store import placements
+from echokeep.store.db import Db
 from echokeep.store.queue import Observation
 from jobs.registry import independent_kinds
 
 # A batch is held in memory, parsed.
 _MOST_BYTES, _MOST_FILES = 4 * 2**20, 1000
 # Less than this is done before anybody would mind waiting for it.
-_BULK_FILES, _BULK_BYTES = 8, 2**19
+_BULK_FILES, _BULK_BYTES, _BULK_ENTRIES = 8, 2**19, 2000
 # Fewer than this can go one by one beside other work.
 MANY_FILES = 100
 
@@ -41,9 +44,9 @@ def can_share_a_batch(row: Observation) -> bool:
     return row.kind in independent_kinds() and not row.attempts
 
 
-def batches(rows: Sequence[Observation]) -> list[Batch]:
+def batches(db: Db, rows: Sequence[Observation]) -> list[Batch]:
     """Each project's in the order given. Projects with little to read go first, so that they wait for no large one."""
-    sizes = {row.id: _size(row.path) if can_share_a_batch(row) else 0 for row in rows}
+    sizes = {row.id: _size(db, row) if can_share_a_batch(row) else 0 for row in rows}
     files, size = Counter(row.project_id for row in rows), Counter[int]()
     for row in rows:
         size[row.project_id] += sizes[row.id]
@@ -70,8 +73,10 @@ def _cut(rows: Iterable[Observation], sizes: dict[int, int]) -> Iterator[Batch]:
         yield batch
 
 
-def _size(path: str) -> int:
-    try:
-        return os.stat(path).st_size
-    except OSError:
-        return 0
+def _size(db: Db, row: Observation) -> int:
+    """A large file that was emptied or deleted is as much work as it was when it came."""
+    size = 0
+    with suppress(OSError):
+        size = os.stat(row.path).st_size
+    shrank = size < _BULK_BYTES and placements.holds_more_than(db, row.project_id, row.path, _BULK_ENTRIES)
+    return _BULK_BYTES if shrank else size

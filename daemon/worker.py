@@ -39,6 +39,10 @@ class Worker:
     def _now(self) -> float:
         return self._ctx.clock().timestamp()
 
+    def _batches(self, rows: Sequence[Observation]) -> list[Batch]:
+        with self._ctx.store.read() as db:
+            return batches(db, rows)
+
     def recover(self) -> None:
         """Once nothing is being handled, every claim is left from a crash."""
         with self._changed:
@@ -65,7 +69,7 @@ class Worker:
             closing(queue.due(db, settings, now=self._now(), without=background_kinds())) as line,
         ):
             rows, newest = list(takewhile(can_share_a_batch, line)), queue.newest(db)
-        ahead = batches(rows)
+        ahead = self._batches(rows)
         if not any(batch.is_bulk for batch in ahead):
             return self.step()
         with ThreadPoolExecutor(1, "bulk") as pool:
@@ -84,7 +88,7 @@ class Worker:
                 return
             with store.read() as db:
                 rows = queue.newcomers(db, after, fewer_than=MANY_FILES, without=background_kinds())
-            due = [row for row in rows if row.not_before <= self._now() and not batches([row])[0].is_oversized]
+            due = [row for row in rows if row.not_before <= self._now() and not self._batches([row])[0].is_oversized]
             if not [row for row in due if not self._ctx.stopping.is_set() and self.step(only=row.id)]:
                 store.queue_changed.wait(self._ctx.settings.watch.settle_seconds if rows else _IDLE_SECONDS)
 
@@ -98,7 +102,7 @@ class Worker:
             else:
                 self._ctx.stopping.wait(self._ctx.settings.watch.settle_seconds)
             total = len(rows)
-            self._handle_batches(batches(rows), lambda done: progress("Indexing", done, total))  # noqa: B023
+            self._handle_batches(self._batches(rows), lambda done: progress("Indexing", done, total))  # noqa: B023
 
     def drain_background(self, after_step: Callable[[], None] = lambda: None) -> None:
         """Take background observations, step by step, until none is due."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from echokeep.api.entries import Layer
 from echokeep.model.ageing import Facts
-from echokeep.store.db import EACH, Db, each
+from echokeep.store.db import EACH, Db, each, each_by_value
 
 _FACTS = (
     "SELECT pk, id, project_id, tier, layer, coalesce(last_access, date), confidence, access_count,"
@@ -40,11 +40,11 @@ def note_search(db: Db, project_ids: Iterable[int], day: str) -> None:
 
 
 def set_layers(db: Db, layers: Iterable[tuple[Layer, int]]) -> None:
-    db.many("UPDATE entries SET layer = ? WHERE pk = ?", layers)
+    db.many(f"UPDATE entries SET layer = ? WHERE pk IN {EACH}", each_by_value(layers))
 
 
 def set_decay(db: Db, scores: Iterable[tuple[float, int]]) -> None:
-    db.many("UPDATE entries SET decay_score = ? WHERE pk = ?", scores)
+    db.many(f"UPDATE entries SET decay_score = ? WHERE pk IN {EACH}", each_by_value(scores))
 
 
 def count_access(db: Db, idle_by_pk: dict[int, int], day: str, *, by_search: bool) -> None:

@@ -1,11 +1,14 @@
 """The queries behind the `consolidate` job."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from echokeep.store.db import EACH, Db, each
 from echokeep.store.projects import GLOBAL
 
+# Reading past fewer keys than this is quicker than another query.
+_GAP = 2000
 _REGISTERED = "e.project_id NOT IN (SELECT id FROM projects WHERE removed)"
 _WAITING = (
     "entries e INDEXED BY entries_to_compare WHERE compared <= embedded AND state = 'active' AND injectable"
@@ -84,10 +87,14 @@ def ended(db: Db, project_ids: Sequence[int] | None, *, before: str) -> dict[int
     return {pk: end for pk, end, project in db.rows(query, (before,)) if project_ids is None or project in project_ids}
 
 
-def span(db: Db, project_id: int) -> tuple[int, int]:
-    """The first and the last key of a project's entries."""
-    first, last = db.rows("SELECT min(pk), max(pk) FROM entries WHERE project_id = ?", (project_id,))[0]
-    return first or 0, last or 0
+def spans(db: Db, project_id: int) -> list[tuple[int, int]]:
+    """The first and last key of each stretch of a project's entries, newest first. Others' bulk lies between them."""
+    first, last, count = db.rows("SELECT min(pk), max(pk), count(*) FROM entries WHERE project_id = ?", (project_id,))[0]
+    if not count or last - first < count + max(count, _GAP):
+        return [(first, last)] if count else []
+    pks = db.column("SELECT pk FROM entries WHERE project_id = ? ORDER BY pk DESC", (project_id,))
+    gaps = [(newer, older) for newer, older in pairwise(pks) if newer - older > _GAP]
+    return list(zip([*(newer for newer, _ in gaps), first], [last, *(older for _, older in gaps)], strict=True))
 
 
 def holding(db: Db, match: str, project_id: int | None, within: tuple[int, int], limit: int) -> list[int]:

@@ -5,7 +5,7 @@ import os
 import sqlite3
 import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -36,6 +36,14 @@ _PAUSE_SECONDS, _PATIENCE_SECONDS = 0.03, 0.25
 
 def each(values: Iterable[object]) -> str:
     return json.dumps(list(values))
+
+
+def each_by_value(pairs: Iterable[tuple[Item, int]]) -> list[tuple[Item, str]]:
+    """Each value with `each` of its keys. With triggers every statement keeps a journal, so few are much quicker."""
+    keys = defaultdict(list)
+    for value, key in pairs:
+        keys[value].append(key)
+    return [(value, each(its)) for value, its in keys.items()]
 
 
 class Db:

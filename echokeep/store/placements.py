@@ -68,6 +68,16 @@ def entries_at(db: Db, project_id: int, path: str) -> dict[int, int]:
     )
 
 
+def holds_more_than(db: Db, project_id: int, path: str, entries: int) -> bool:
+    return bool(
+        db.value(
+            "SELECT 1 FROM places f JOIN placements p ON p.place = f.id WHERE f.path = ? AND f.project_id = ?"
+            " LIMIT 1 OFFSET ?",
+            (path, project_id, entries),
+        )
+    )
+
+
 def own(db: Db, place: int, from_line: int) -> list[Known]:
     rows = db.rows(
         f"SELECT {_KNOWN}, iif(t.content = '', t.title, NULL), {_BEST_OTHER_RANK}, p.line, p.digest, p.absent"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from echokeep.api.entries import State, VerdictKind
-from echokeep.store.db import Db, each
+from echokeep.store.db import EACH, Db, each, each_by_value
 from echokeep.store.verdicts import holding_sql
 
 
@@ -57,6 +57,6 @@ def inputs(db: Db, pks: Iterable[int]) -> list[StateInputs]:
 
 def put(db: Db, statuses: dict[int, Status]) -> None:
     db.many(
-        "UPDATE entries SET state = ?, shelved = ?, verified_by = ?, verified_at = ? WHERE pk = ?",
-        [(*status, pk) for pk, status in statuses.items()],
+        f"UPDATE entries SET state = ?, shelved = ?, verified_by = ?, verified_at = ? WHERE pk IN {EACH}",
+        [(*status, pks) for status, pks in each_by_value((status, pk) for pk, status in statuses.items())],
     )

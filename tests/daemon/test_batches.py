@@ -182,10 +182,21 @@ def test_the_loop_takes_a_new_change_while_bulk_work_is_still_reading(app, proje
     assert stored(app) == ["Late", *ROLES]
 
 
-def test_a_small_project_goes_before_a_large_one_that_came_first():
+def test_a_small_project_goes_before_a_large_one_that_came_first(app):
     line = [Observation(pk, "echo", f"/nowhere/{pk}", 1, False, "pending", 0, 0, None) for pk in range(MANY_FILES)]
     small = replace(line[0], id=MANY_FILES, path="/elsewhere", project_id=2)
-    assert [batch.rows for batch in batches([*line, small])] == [[small], line]
+    with app.store.read() as db:
+        assert [batch.rows for batch in batches(db, [*line, small])] == [[small], line]
+
+
+@pytest.mark.parametrize(("entries", "is_bulk"), [(10, False), (2001, True)])
+def test_a_file_that_was_emptied_is_bulk_work_if_it_was_large(app, call, project, entries, is_bulk):
+    write(echoes(project), "".join(entry(f"Step {number}") for number in range(entries)))
+    app.catch_up()
+    write(echoes(project), "")
+    app.rescan(False)
+    with app.store.read() as db:
+        assert [batch.is_bulk for batch in batches(db, list(queue.observations(db, "pending")))] == [is_bulk]
 
 
 def test_forgotten_and_rejected_texts_stay_so_in_a_file_smaller_than_their_number(app, call, project):

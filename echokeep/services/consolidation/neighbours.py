@@ -27,14 +27,18 @@ class Neighbours:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._spans: dict[int | None, tuple[int, int]] = {None: _EVERY_KEY}
+        self._spans: dict[int | None, list[tuple[int, int]]] = {None: [_EVERY_KEY]}
         self._holding = lru_cache(maxsize=8192)(self._look_up)
 
     def _look_up(self, match: str, project_id: int | None) -> Sequence[int]:
         with self._store.read() as db:
             if project_id is not None and project_id not in self._spans:
-                self._spans[project_id] = comparing.span(db, project_id)
-            return array("q", comparing.holding(db, match, project_id, self._spans[project_id], _COMMON))
+                self._spans[project_id] = comparing.spans(db, project_id)
+            found = array("q")
+            for span in self._spans[project_id]:
+                if len(found) < _COMMON:
+                    found.extend(comparing.holding(db, match, project_id, span, _COMMON - len(found)))
+            return found
 
     def by_words(self, text: str, project_id: int | None, *, but: int = 0, least: float = _LEAST_SHARE) -> list[int]:
         """Those that share the most of its rarer words, in one project or (None) in all."""
