@@ -82,9 +82,11 @@ def searching(bench: Bench, corpus: Corpus, size: int, report: Report) -> None:
     if waiting:
         report("entries embedded a second", waiting / seconds, "/s")
 
-    def search() -> None:
-        reply = bench.ask("search", project=project, query=corpus.phrase(corpus.random.randint(2, 8)))
+    def search(*, rerank: bool = False) -> bool:
+        query = corpus.phrase(corpus.random.randint(2, 8))
+        reply = bench.ask("search", project=project, query=query, rerank=rerank)
         assert reply["mode"] == "hybrid", reply["notices"]
+        return bool(reply["reranked"])
 
     def run(*arguments: str, stdin: str = "") -> subprocess.CompletedProcess[bytes]:
         return subprocess.run(
@@ -103,14 +105,20 @@ def searching(bench: Bench, corpus: Corpus, size: int, report: Report) -> None:
     times = [milliseconds(search) for _ in range(300)]
     report("hybrid search at the socket, median", median(times), "ms")
     report("hybrid search at the socket, p95", percentile(times, 0.95), "ms", 100 if size > 10_000 else 30)
-    times = [milliseconds(lambda: run("search", corpus.phrase(4))) for _ in range(30)]
-    report("echokeep search, whole process, median", median(times), "ms", 250)
+    times = [milliseconds(lambda: run("search", corpus.phrase(4), "--no-rerank")) for _ in range(30)]
+    report("echokeep search --no-rerank, whole process, median", median(times), "ms", 250)
     report("prompt hook, whole process, p95", percentile([milliseconds(hook) for _ in range(100)], 0.95), "ms", 100)
     # A hook that fails is silent, and quick.
     assert any(injected)
     report("  prompts that injected something", sum(injected), "of 100")
     time.sleep(11)
     report("idle memory, model loaded", resident(bench), "MiB", 300)
+    wait_until(lambda: search(rerank=True), pause=0.5)
+    times = [milliseconds(lambda: search(rerank=True)) for _ in range(60)]
+    report("reranked search at the socket, median", median(times), "ms")
+    report("reranked search at the socket, p95", percentile(times, 0.95), "ms", 2000)
+    time.sleep(11)
+    report("  memory until the reranking model is unloaded", resident(bench), "MiB")
     bench.stop()
 
 

@@ -38,6 +38,8 @@ class Matching:
         *,
         only_unique: bool = False,
     ) -> None:
+        if not self.unmatched:
+            return
         free: defaultdict[Hashable, deque[Known]] = defaultdict(deque)
         for entry in known:
             if entry.pk not in self.taken:
