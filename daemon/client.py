@@ -3,7 +3,7 @@
 import time
 from typing import Any, TypeVar
 
-from daemon import without_rich
+from daemon import light_structlog
 from daemon.protocol import Progress, connect, exchange
 from echokeep.api.messages import Request, as_json, reply_to
 from echokeep.base.errors import EchokeepError
@@ -32,7 +32,7 @@ def call(operation: str, arguments: dict[str, Any], progress: Progress | None = 
         home.create()
         if lock.acquire(timeout=0.05):
             try:
-                without_rich.import_structlog()
+                light_structlog.import_structlog()
                 from daemon.offline import call_offline
 
                 return call_offline(home, operation, arguments, progress)

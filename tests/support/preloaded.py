@@ -106,7 +106,7 @@ def _server(launcher, settings):
 
 def _import_product(launcher):
     sys.path.insert(0, os.path.dirname(launcher))
-    importlib.import_module("daemon.without_rich").import_structlog()
+    importlib.import_module("daemon.light_structlog").import_structlog()
     for name in _MODULES:
         importlib.import_module(name)
     for name in _PACKAGES:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from daemon import without_rich
+from daemon import light_structlog
 from daemon.cli.commands.status import print_jobs, print_status
 from daemon.cli.frame import CURATE, OPERATE, RUN, DryRun, OnlyProject, command, group, send, where
 from daemon.cli.output import draws_bars, emit, progress_bar, say, table
@@ -24,7 +24,7 @@ def run(
     once: Annotated[bool, typer.Option("--once", help="Rescan, drain the queue, run every job and exit.")] = False,
 ) -> None:
     """Run the daemon in this terminal."""
-    without_rich.import_structlog()
+    light_structlog.import_structlog()
     from daemon.lifecycle import run_daemon, run_once
 
     home, folders = Home.from_environment(), [where(path) for path in paths or ()]
