@@ -89,7 +89,9 @@ def ended(db: Db, project_ids: Sequence[int] | None, *, before: str) -> dict[int
 
 def spans(db: Db, project_id: int) -> list[tuple[int, int]]:
     """The first and last key of each stretch of a project's entries, newest first. Others' bulk lies between them."""
-    first, last, count = db.rows("SELECT min(pk), max(pk), count(*) FROM entries WHERE project_id = ?", (project_id,))[0]
+    [(first, last, count)] = db.rows(
+        "SELECT min(pk), max(pk), count(*) FROM entries WHERE project_id = ?", (project_id,)
+    )
     if not count or last - first < count + max(count, _GAP):
         return [(first, last)] if count else []
     pks = db.column("SELECT pk FROM entries WHERE project_id = ? ORDER BY pk DESC", (project_id,))
