@@ -25,6 +25,8 @@ log = structlog.get_logger()
 _SYSCTLS = {errno.ENOSPC: "fs.inotify.max_user_watches", errno.EMFILE: "fs.inotify.max_user_instances"}
 # How many times its own length the rest after planning every scope is.
 _REST = 20
+# Hooks must not wait for every checkout to be listed. A change in a later project is found when its turn comes.
+_PROJECTS_BEFORE_READY = 20
 # Work that waits for a burst to end: a file, one scope's watches, or (None) every scope's.
 Due = Hint | int | None
 
@@ -132,7 +134,9 @@ class Watcher:
             self._unwatched.pop(project_id, None)
         if not self._ctx.settings.watch.events:
             self._close_backend()
-        for project_id, project in current.items():
+        for planned, (project_id, project) in enumerate(current.items()):
+            if planned > _PROJECTS_BEFORE_READY:
+                self.ready.set()
             self._plan_scope(project_id, project)
         with self._ctx.store.write(durable=False) as db:
             refusals = {error.errno: error for error in self._unwatched.values() if error}
