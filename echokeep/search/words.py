@@ -39,7 +39,14 @@ class Words:
         )
         # Who holds each leading word, where the matches differ in that.
         differ = not self._every and len(self._leading) > 1
-        self._holders = {term: matches.having(self._db, term) for term in self._leading if differ}
+        self._holders = self._who_holds(self._leading, whole=newest is None) if differ else {}
+
+    def _who_holds(self, leading: list[Term], *, whole: bool) -> dict[Term, set[int]]:
+        """If the matches are `whole`, no other entry counts. That is quick for a small project in a large store."""
+        matched, in_all = [*self.bm25, *self._archival], sum(map(self._counts.__getitem__, leading))
+        if whole and matches.are_few(matched, in_all):
+            return matches.holding(self._db, leading, matched, matches=in_all)
+        return {term: matches.having(self._db, term) for term in leading}
 
     def _weigh(self, pks: Collection[int], holders: dict[Term, set[int]]) -> dict[int, float]:
         held = dict.fromkeys(pks, 0.0)

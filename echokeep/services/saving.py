@@ -162,4 +162,5 @@ def save(ctx: Context, request: Save, *, supersedes: Key | None = None) -> Saved
         supersedes=supersedes.id if supersedes else None,
     )
     audience: Audience = "global" if request.scope == "global" else "personal" if request.personal else "project"
-    return save_draft(ctx, request.project, draft, topic=topic, neighbours=True, audience=audience)
+    with ctx.store.writing_in_a_row():
+        return save_draft(ctx, request.project, draft, topic=topic, neighbours=True, audience=audience)

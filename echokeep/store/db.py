@@ -31,7 +31,7 @@ _BUSY_SECONDS = 5
 _IDLE_READERS = 3
 _ROWS_AT_ONCE = 200
 # The transactions of one request follow each other within the first, and long work waits for them up to the second.
-_PAUSE_SECONDS, _PATIENCE_SECONDS = 0.03, 0.25
+_PAUSE_SECONDS, _PATIENCE_SECONDS = 0.03, 0.4
 
 
 def each(values: Iterable[object]) -> str:
@@ -167,6 +167,7 @@ class Store:
         # SQLAlchemy rolls back on its first connect, which must not happen inside a transaction.
         _ = self._writer.alchemy
         self._turns = Turns()
+        self._in_a_row: set[int] = set()
         self._readers: list[Db] = []
         self._deferred: deque[Callable[[Db], object]] = deque()
         # Set after a commit that gives the worker, or the embedder, something to do.
@@ -194,8 +195,18 @@ class Store:
     def let_others_write(self) -> None:
         """For long work, between its transactions: return once the others seem to be done, or after a moment."""
         deadline = time.monotonic() + _PATIENCE_SECONDS
-        while not self._turns.stays_free(_PAUSE_SECONDS) and time.monotonic() < deadline:
-            pass
+        while time.monotonic() < deadline:
+            if self._turns.stays_free(_PAUSE_SECONDS) and self._in_a_row <= {threading.get_ident()}:
+                return
+
+    @contextmanager
+    def writing_in_a_row(self) -> Iterator[None]:
+        """Around a request that reads between its transactions, so that long work does not get in between each two."""
+        self._in_a_row.add(threading.get_ident())
+        try:
+            yield
+        finally:
+            self._in_a_row.discard(threading.get_ident())
 
     def write_soon(self, change: Callable[[Db], object]) -> None:
         """For counters: write now if the writer is free, else after it, and never fail the caller."""

@@ -47,9 +47,13 @@ def having(db: Db, term: Term) -> set[int]:
     return set(json.loads(found))
 
 
+def are_few(pks: Collection[int], matches: int) -> bool:
+    return matches > len(pks) * _MATCHES_PER_TEXT
+
+
 def holding(db: Db, terms: Iterable[Term], pks: Collection[int], *, matches: int = 0) -> dict[Term, set[int]]:
     """For each term, which of the entries hold it. `matches` is how many the terms have in the whole store."""
-    if matches > len(pks) * _MATCHES_PER_TEXT:
+    if are_few(pks, matches):
         with texts.index_of(db, pks) as few:
             return {term: having(few, term) for term in terms}
     # With `+` it is one pass over the term's list, and not a seek in every segment for each entry.
