@@ -75,7 +75,7 @@ def test_commands_in_the_docs_exist_with_their_flags():
     root = typer.main.get_command(build())
     text = "".join(page.read_text() for page in PAGES)
     blocks = "\n".join(re.findall(r"```(?:sh|console)\n(.*?)```", text, re.DOTALL))
-    lines = re.findall(r"^(?:\$ )?echokeep ([^\n|<>&;\\]*)", blocks, re.MULTILINE) + re.findall(
+    lines = re.findall(r"^(?:\$ )?echokeep ((?:'[^'\n]*'|[^\n|<>&;\\])*)", blocks, re.MULTILINE) + re.findall(
         r"`echokeep ([a-z][^`]*)`", text
     )
     assert len(lines) > 50

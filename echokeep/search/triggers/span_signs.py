@@ -37,14 +37,16 @@ def note_spans(evidence: Evidence, clues: Clues, weights: Mapping[str, float], l
         # What it forbids and what it asks for are the same job, and share words.
         signs |= {"forbidden_words": 0, "forbidden_topic": 0, "covers_forbidden": 0, "forbidden_phrase": 0}
     if signs.keys() & {"forbidden_command", "forbidden_code", "forbidden_tool", "rival_tool", "ruled_file"}:
-        signs.pop("half_forbidden", None)
-        signs.pop("one_word", None)
+        # The lesson names this very act, so it does not matter how few other words it shares.
+        for sign in ("half_forbidden", "one_word", "only_asides"):
+            signs.pop(sign, None)
     elif "forbidden_phrase" in signs or "same_program" in signs:
         signs.pop("one_word", None)
     elif lesson.is_short and clues.moment.kind in ("command", "edit"):
         protects = bool(lesson.files) and any(statement.protects for statement in lesson.statements)
         signs["other_file"] = protects and "same_file" not in signs
-        settled = ("other_file", "heeded", *("other_action", "half_forbidden") * (clues.moment.kind == "command"))
+        other_command = ("other_action", "other_language", "half_forbidden")
+        settled = ("other_file", "heeded", *other_command * (clues.moment.kind == "command"))
         if any(signs.get(sign, 0) > 0.5 for sign in settled) and "occasion_command" not in signs:
             # A short rule says exactly what it is about. If this is not it, shared words mean little.
             signs |= {sign: signs[sign] / 2 for sign in FOR if sign in signs}

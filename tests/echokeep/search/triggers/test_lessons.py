@@ -99,6 +99,25 @@ def test_a_single_saved_lesson_arrives_and_says_why(call, project, told):
     assert told(command("git status")) == []
 
 
+@pytest.mark.parametrize("line", ["npm install left-pad", "cargo install ripgrep", "gem install rails"])
+def test_a_rule_about_one_tool_is_not_told_for_the_same_verb_in_another_language(project, told, line):
+    write(project / "AGENTS.md", RULES)
+    assert [match.quote for match in told(command(line)) if "pip" in match.quote] == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "line"),
+    [
+        ("Always use pnpm for the front end.", "npm install left-pad"),
+        ("Use pnpm.", "yarn add left-pad"),
+        ("We use uv for Python packages.", "pip install httpx"),
+    ],
+)
+def test_the_choice_of_a_tool_is_told_at_its_rival(project, told, rule, line):
+    write(project / "AGENTS.md", f"- {rule}\n")
+    assert [match.quote for match in told(command(line))] == [f"- {rule}"]
+
+
 def test_a_rule_stays_in_its_folder(project, told):
     write(project / "web/AGENTS.md", "- Never use `console.log`.\n")
     assert told(edit("web/app.js", "console.log(x)")) and not told(edit("tools/build.js", "console.log(x)"))
