@@ -109,6 +109,8 @@ class Corpus:
     def entry(self, number: int, extra: str = "") -> str:
         tier = self.random.choice(("Inscribed", "Inscribed", "Etched", "Observations", "Traced"))
         day = f"{self.random.randint(2020, 2025)}-{self.random.randint(1, 12):02}-{self.random.randint(1, 28):02}"
+        # In a sentence of its own: straight after a word such as "pass", it would be redacted as a password.
+        extra = f"\nSee {extra}." if extra else ""
         return (
             f"## {tier} — {self.phrase(5)} {number} ({day})\n\n**Source**: `bench:{number}`\n"
             f"**Confidence**: HIGH\n\n{self.phrase(52)} {extra}\n\n"
