@@ -4,7 +4,7 @@ import math
 from array import array
 from contextlib import suppress
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import lru_cache
 from operator import mul
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from echokeep.search.embeddings.client import Embedder, ModelUnavailable
 from echokeep.services.consolidation.neighbours import Neighbours
 from echokeep.store import comparing
 from echokeep.store.comparing import Note
-from echokeep.store.db import Db, Store
+from echokeep.store.db import Store
 
 # People keep these files current as a whole, and their entries have no date of their own.
 RULE_FILES = ("instructions", "personal_instructions")
@@ -71,19 +71,34 @@ class Remembered:
 
 
 class Comparer:
-    """Works in one snapshot of the store."""
+    """For one page of entries. It reads in short snapshots, since the WAL cannot be emptied while one is open."""
 
-    def __init__(self, ctx: Context, db: Db, *, model_wait: float, remembered: Remembered | None = None) -> None:
-        self._ctx, self._db, self._model_wait = ctx, db, model_wait
+    def __init__(self, ctx: Context, *, model_wait: float, remembered: Remembered | None = None) -> None:
+        self._ctx, self._model_wait = ctx, model_wait
         self._has_model = ctx.settings.embeddings.enabled and Embedder.of(ctx).is_downloaded
         remembered = remembered or Remembered(ctx.store)
         self.neighbours, self._read = remembered.neighbours, remembered.read
-        self._vector = lru_cache(maxsize=512)(self._embed)
-        self._seen_at = cache(lambda entry_id: comparing.seen_at(db, entry_id))
+        self._vectors: dict[str, bytes | None] = {}
+        self._seen: dict[str, str] = {}
         self._judged: dict[tuple[int, int], Match | None] = {}
 
     def statement(self, note: Note) -> Statement:
         return self._read(text_of(note))
+
+    def _notes(self, pks: list[int]) -> list[Note]:
+        with self._ctx.store.read() as db:
+            return list(comparing.notes(db, pks).values())
+
+    def _seen_at(self, entry_id: str) -> str:
+        if entry_id not in self._seen:
+            with self._ctx.store.read() as db:
+                self._seen[entry_id] = comparing.seen_at(db, entry_id)
+        return self._seen[entry_id]
+
+    def _vector(self, text: str) -> bytes | None:
+        if text not in self._vectors:
+            self._vectors[text] = self._embed(text)
+        return self._vectors[text]
 
     def _embed(self, text: str) -> bytes | None:
         if self._has_model:
@@ -152,7 +167,7 @@ class Comparer:
         near = self.neighbours.of(text_of(note), self.statement(note), note.project_id, note.pk)
         others = [
             other
-            for other in comparing.notes(self._db, near).values()
+            for other in self._notes(near)
             if other.is_lesson and other.project_id == note.project_id and other.state in ("active", "rejected")
         ]
         found = list(filter(None, (self.compare(note, other) for other in others)))
@@ -166,6 +181,6 @@ class Comparer:
     def repeats_elsewhere(self, note: Note, project_id: int | None) -> list[Note]:
         """Active entries that say the same in another project: the one named, or (None) any."""
         near = self.neighbours.by_words(text_of(note), project_id, but=note.pk, least=0.4)
-        others = (other for other in comparing.notes(self._db, near).values() if other.project_id != note.project_id)
+        others = (other for other in self._notes(near) if other.project_id != note.project_id)
         matches = (self.compare(note, other) for other in others if other.state == "active")
         return [match.other_than(note) for match in matches if match and match.judgement.relation == "repeat"]

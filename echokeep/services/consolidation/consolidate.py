@@ -51,35 +51,36 @@ def _first_commit(root: Path) -> str | None:
     return git_line(root, "rev-list", "--first-parent", "--max-parents=0", "HEAD")
 
 
-def _is_another_repository(db: Db, a: Note, b: Note) -> bool:
+def _is_another_repository(ctx: Context, a: Note, b: Note) -> bool:
     """Two clones of one repository hold the same lessons, and learned them once."""
-    both = [projects.by_id(db, note.project_id) for note in (a, b)]
+    with ctx.store.read() as db:
+        both = [projects.by_id(db, note.project_id) for note in (a, b)]
     first, second = (project and _first_commit(project.path) for project in both)
     return all(both) and not (first and first == second)
 
 
-def _shared_with(db: Db, comparer: Comparer, note: Note) -> list[Note]:
+def _shared_with(ctx: Context, comparer: Comparer, note: Note) -> list[Note]:
     """What other projects learned too, unless it is global already. A rule file is no lesson learned."""
     if note.project_id == GLOBAL or note.kind in RULE_FILES:
         return []
     alike = comparer.repeats_elsewhere(note, None)
-    others = [other for other in alike if other.kind not in RULE_FILES and _is_another_repository(db, note, other)]
+    others = [other for other in alike if other.kind not in RULE_FILES and _is_another_repository(ctx, note, other)]
     return others if others and not comparer.repeats_elsewhere(note, GLOBAL) else []
 
 
 def _notice(ctx: Context, pks: list[int], model_wait: float, remembered: Remembered | None = None) -> _Noticed:
     """A round, which has something `remembered`, is background work."""
+    comparer = Comparer(ctx, model_wait=model_wait, remembered=remembered)
     with ctx.store.read() as db:
-        comparer = Comparer(ctx, db, model_wait=model_wait, remembered=remembered)
         noticed = _Noticed(list(comparing.notes(db, pks).values()))
         several = projects.count(db) > 1
-        for note in noticed.notes:
-            if note.is_lesson and not note.archival and not ctx.stopping.is_set():
-                if remembered:
-                    ctx.requests.give_way()
-                noticed.matches += comparer.matches(note)
-                if several and (others := _shared_with(db, comparer, note)):
-                    noticed.shared.append([note, *others])
+    for note in noticed.notes:
+        if note.is_lesson and not note.archival and not ctx.stopping.is_set():
+            if remembered:
+                ctx.requests.give_way()
+            noticed.matches += comparer.matches(note)
+            if several and (others := _shared_with(ctx, comparer, note)):
+                noticed.shared.append([note, *others])
     return noticed
 
 

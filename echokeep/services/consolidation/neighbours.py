@@ -5,7 +5,7 @@ import math
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from echokeep.model.comparing.statement import Statement
 from echokeep.model.comparing.vocabulary import ALTERNATIVES, FILLER, SPELLINGS, stem
@@ -22,23 +22,27 @@ _LEAST_SHARE = 0.2
 _EVERY_KEY = (0, 2**62)
 
 
+def _look_up(
+    store: Store, spans: dict[int | None, list[tuple[int, int]]], match: str, project_id: int | None
+) -> Sequence[int]:
+    with store.read() as db:
+        if project_id is not None and project_id not in spans:
+            spans[project_id] = comparing.spans(db, project_id)
+        found = array("q")
+        for span in spans[project_id]:
+            if len(found) < _COMMON:
+                found.extend(comparing.holding(db, match, project_id, span, _COMMON - len(found)))
+        return found
+
+
 class Neighbours:
     """It remembers its look-ups for one round. An entry that arrives meanwhile finds its own neighbours later."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._spans: dict[int | None, list[tuple[int, int]]] = {None: [_EVERY_KEY]}
+        # No cache of a method: that is a cycle, and a busy daemon would keep every round's cache for minutes.
+        self._look_up = partial(_look_up, store, {None: [_EVERY_KEY]})
         self._holding = lru_cache(maxsize=8192)(self._look_up)
-
-    def _look_up(self, match: str, project_id: int | None) -> Sequence[int]:
-        with self._store.read() as db:
-            if project_id is not None and project_id not in self._spans:
-                self._spans[project_id] = comparing.spans(db, project_id)
-            found = array("q")
-            for span in self._spans[project_id]:
-                if len(found) < _COMMON:
-                    found.extend(comparing.holding(db, match, project_id, span, _COMMON - len(found)))
-            return found
 
     def by_words(self, text: str, project_id: int | None, *, but: int = 0, least: float = _LEAST_SHARE) -> list[int]:
         """Those that share the most of its rarer words, in one project or (None) in all."""

@@ -25,15 +25,16 @@ def held_back(ctx: Context, project_id: int, proposal: Proposal) -> Saved | None
     with ctx.store.read() as db:
         if not comparing.has_rejected(db, project_id):
             return None
-        matches = Comparer(ctx, db, model_wait=_MODEL_SECONDS).matches(note)
-        repeats = [match for match in matches if match.judgement.relation == "repeat"]
-        # The closest decides: it may be an entry that a person kept while rejecting its twin.
-        closest = max(repeats, key=lambda match: match.judgement.certainty, default=None)
-        if not closest or (rejected := closest.other_than(note)).state != "rejected":
-            return None
-        if rejected.hash == note.hash:  # The very body is no rewording: the verdict says under which titles it holds.
-            return None
-        verdict = verdicts.on(db, project_id, views.keys(db, [rejected.pk])[0].text)
+    matches = Comparer(ctx, model_wait=_MODEL_SECONDS).matches(note)
+    repeats = [match for match in matches if match.judgement.relation == "repeat"]
+    # The closest decides: it may be an entry that a person kept while rejecting its twin.
+    closest = max(repeats, key=lambda match: match.judgement.certainty, default=None)
+    if not closest or (rejected := closest.other_than(note)).state != "rejected":
+        return None
+    if rejected.hash == note.hash:  # The very body is no rewording: the verdict says under which titles it holds.
+        return None
+    with ctx.store.read() as db:
+        verdict = next((verdicts.on(db, project_id, key.text) for key in views.keys(db, [rejected.pk])), None)
     reason = verdict and f"{verdict.reason} (it rewords {rejected.id}, which {verdict.person} rejected)"
     return Saved("rejected", rejected.id, reason=reason)
 
