@@ -122,7 +122,7 @@ def _staleness(bench: Bench, projects: int, entries: int) -> dict[str, float]:
         _write_sources(folder, 4)
         bench.commit(folder, "app")
         memory = corpus.write(folder, 1)[0]
-        cited = (corpus.entry(n, "See `f0_1` in app/p0/m0.py." * (n % 5 == 0)) for n in range(entries // projects))
+        cited = (corpus.entry(n, "`f0_1` in app/p0/m0.py" * (n % 5 == 0)) for n in range(entries // projects))
         memory.write_text("".join(cited))
     bench.configure(embeddings={"enabled": False}, code={"stale_seconds": 0})
     bench.start(*folders)
